@@ -11,8 +11,10 @@
   <description>A batching job service on Kafka</description>
 
   <modules>
+    <module>protocol</module>
     <module>client</module>
     <module>worker</module>
+    <module>engine</module>
     <module>stream-app</module>
     <module>testkit</module>
     <module>cli</module>
@@ -64,6 +66,16 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-protocol</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-engine</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.sheaf</groupId>
@@ -242,7 +254,7 @@
           <version>3.12.0</version>
           <configuration>
             <skip>${quick}</skip>
-            <excludePackageNames>dev.sheaf.internal,dev.sheaf.internal.*</excludePackageNames>
+            <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
             <doclint>all,-missing</doclint>
             <detectOfflineLinks>false</detectOfflineLinks>
             <quiet>true</quiet>

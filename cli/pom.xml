@@ -42,17 +42,6 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-metadata</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-kafka</artifactId>
-      <version>2.0.5</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -80,7 +69,7 @@
           <forceCreation>true</forceCreation>
           <archive>
             <manifest>
-              <mainClass>dev.sheaf.internal.cli.Main</mainClass>
+              <mainClass>dev.sheaf.cli.internal.Main</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>
@@ -89,6 +78,16 @@
             </manifestEntries>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <archive combine.self="override"/>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
@@ -115,17 +114,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- These tests mostly wait, for leases and rebalances. Each JVM has its own broker. -->
-          <forkCount>2</forkCount>
-          <reuseForks>true</reuseForks>
           <!-- The jar's Class-Path would put every library on the class path twice. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <systemPropertyVariables>
-            <sheaf.root>${maven.multiModuleProjectDirectory}</sheaf.root>
-            <sheaf.fork>-${surefire.forkNumber}</sheaf.fork>
-            <sheaf.version>${project.version}</sheaf.version>
-            <sheaf.repository>${settings.localRepository}</sheaf.repository>
-          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -34,6 +34,31 @@
       <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-cli</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -41,11 +66,16 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- These tests mostly wait, for leases and rebalances. Each JVM has its own broker. -->
+          <forkCount>2</forkCount>
+          <reuseForks>true</reuseForks>
           <!-- This module has no jar. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
-            <logback.configurationFile>dev/sheaf/proof/faults/logback.xml</logback.configurationFile>
-            <faults.libraries>error</faults.libraries>
+            <sheaf.root>${maven.multiModuleProjectDirectory}</sheaf.root>
+            <sheaf.fork>-${surefire.forkNumber}</sheaf.fork>
+            <sheaf.version>${project.version}</sheaf.version>
+            <sheaf.repository>${settings.localRepository}</sheaf.repository>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -15,19 +15,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-worker</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.thisptr</groupId>
-      <artifactId>jackson-jq</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.github.ben-manes.caffeine</groupId>
-      <artifactId>caffeine</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>

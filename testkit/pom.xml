@@ -15,34 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>
-      <artifactId>sheaf-stream-app</artifactId>
-      <!-- The logic needs neither Streams nor a web server. -->
-      <exclusions>
-        <exclusion>
-          <groupId>io.javalin</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.eclipse.jetty</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.eclipse.jetty.http2</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.msgpack</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.kafka</groupId>
-          <artifactId>kafka-streams</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.micrometer</groupId>
-          <artifactId>micrometer-registry-prometheus</artifactId>
-        </exclusion>
-      </exclusions>
+      <artifactId>sheaf-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-worker</artifactId>
     </dependency>
   </dependencies>
 

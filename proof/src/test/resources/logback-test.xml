@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <configuration>
   <appender name="file" class="ch.qos.logback.core.FileAppender">
-    <file>target/test.log</file>
+    <file>target/test${sheaf.fork:-}.log</file>
     <append>false</append>
     <encoder>
       <charset>UTF-8</charset>

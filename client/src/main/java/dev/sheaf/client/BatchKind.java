@@ -1,7 +1,7 @@
 package dev.sheaf.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.internal.json.JsonPath;
+import dev.sheaf.protocol.internal.json.JsonPath;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,7 +2,7 @@ package dev.sheaf.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.internal.json.Json;
+import dev.sheaf.protocol.internal.json.Json;
 import java.time.Duration;
 
 /**

@@ -1,6 +1,6 @@
 package dev.sheaf.client;
 
-import dev.sheaf.internal.kafka.Topics;
+import dev.sheaf.protocol.internal.wire.Topics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.sheaf.client;
 
-import dev.sheaf.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
 
 /** An enqueue was refused, or a job kind was declared whose enqueues would be. */
 public final class InvalidEnqueueException extends SheafException {

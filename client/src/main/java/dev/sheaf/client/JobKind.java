@@ -2,14 +2,14 @@ package dev.sheaf.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sheaf.internal.bind.Binding;
-import dev.sheaf.internal.bind.PayloadClass;
-import dev.sheaf.internal.enqueue.BatchParser;
-import dev.sheaf.internal.enqueue.DerivedKey;
-import dev.sheaf.internal.enqueue.Policy;
-import dev.sheaf.internal.enqueue.Refusal;
-import dev.sheaf.internal.json.JsonPath;
-import dev.sheaf.internal.send.CheckedSettings;
+import dev.sheaf.client.internal.bind.Binding;
+import dev.sheaf.client.internal.bind.PayloadClass;
+import dev.sheaf.client.internal.send.CheckedSettings;
+import dev.sheaf.protocol.internal.enqueue.BatchParser;
+import dev.sheaf.protocol.internal.enqueue.DerivedKey;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.json.JsonPath;
 import java.time.Duration;
 import java.util.function.Consumer;
 

@@ -4,8 +4,6 @@ import java.util.Locale;
 
 /** Where a job is in its life. */
 public enum JobStatus {
-  // The ordinals are part of the stored format.
-
   /** Before its {@code run_at}, held by {@code max_delay}, snoozed or backing off. */
   SCHEDULED,
   /** Waiting for a worker, or for its turn in its order key. */

@@ -2,15 +2,15 @@ package dev.sheaf.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.internal.enqueue.Names;
-import dev.sheaf.internal.enqueue.Refusal;
-import dev.sheaf.internal.send.Channel;
-import dev.sheaf.internal.send.Gateway;
-import dev.sheaf.internal.send.ViewedError;
-import dev.sheaf.internal.send.ViewedJob;
-import dev.sheaf.internal.wire.Answer;
-import dev.sheaf.internal.wire.Command;
-import dev.sheaf.internal.wire.JobId;
+import dev.sheaf.client.internal.send.Channel;
+import dev.sheaf.client.internal.send.Gateway;
+import dev.sheaf.client.internal.send.ViewedError;
+import dev.sheaf.client.internal.send.ViewedJob;
+import dev.sheaf.protocol.internal.enqueue.Names;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.JobId;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

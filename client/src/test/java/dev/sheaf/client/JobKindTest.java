@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import dev.sheaf.internal.json.Json;
+import dev.sheaf.protocol.internal.json.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.sheaf.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.send.Outgoing;
+import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.protocol.internal.json.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.sheaf.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sheaf.internal.enqueue.EnqueueParser;
-import dev.sheaf.internal.enqueue.Policy;
-import dev.sheaf.internal.json.Json;
+import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.json.Json;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;

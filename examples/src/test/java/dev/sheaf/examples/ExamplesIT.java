@@ -3,11 +3,11 @@ package dev.sheaf.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sheaf.cli.internal.broker.EmbeddedBroker;
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.SheafClient;
-import dev.sheaf.internal.broker.EmbeddedBroker;
-import dev.sheaf.internal.service.Service;
-import dev.sheaf.internal.service.ServiceSettings;
+import dev.sheaf.streamapp.internal.service.Service;
+import dev.sheaf.streamapp.internal.service.ServiceSettings;
 import dev.sheaf.worker.Worker;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import dev.sheaf.client.Enqueue;
 import dev.sheaf.client.Job;
 import dev.sheaf.client.JobKind;
 import dev.sheaf.client.Receipt;
-import dev.sheaf.internal.json.Json;
+import dev.sheaf.protocol.internal.json.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;

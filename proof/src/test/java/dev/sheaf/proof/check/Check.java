@@ -1,6 +1,6 @@
 package dev.sheaf.proof.check;
 
-import dev.sheaf.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.Frame;
 import java.util.Locale;
 
 /** The promises that are checked, in the simulation and on real clusters alike. */

@@ -1,13 +1,13 @@
 package dev.sheaf.proof.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.client.JobStatus;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.JobView;
-import dev.sheaf.internal.wire.Mail;
-import dev.sheaf.internal.wire.Outcome;
-import dev.sheaf.internal.wire.Result;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Result;
+import dev.sheaf.protocol.internal.wire.Status;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -141,7 +141,7 @@ public final class History {
     Ledger ledger = check(listing);
     for (JobView job : listing) {
       Check.DRAINS.require(
-          job.status() == JobStatus.COMPLETED || job.status() == JobStatus.DEAD,
+          job.status() == Status.COMPLETED || job.status() == Status.DEAD,
           "job %s is still %s: %s",
           job.id(),
           job.status(),

@@ -1,11 +1,11 @@
 package dev.sheaf.proof.check;
 
-import dev.sheaf.client.JobStatus;
-import dev.sheaf.internal.enqueue.Policy;
-import dev.sheaf.internal.wire.AsideView;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.In;
-import dev.sheaf.internal.wire.Out;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.wire.AsideView;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.In;
+import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Status;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
@@ -47,7 +47,7 @@ final class Indexes {
             .computeIfAbsent(
                 List.of(job.policy.queue(), job.policy.orderKey()), unused -> new TreeMap<>())
             .put(job.serial, job);
-      } else if (job.status == JobStatus.READY) {
+      } else if (job.status == Status.READY) {
         addReady(job, job.times.deadline());
       }
     }
@@ -107,9 +107,9 @@ final class Indexes {
           "%s is a second holder of its key",
           job);
     }
-    if (job.status == JobStatus.IN_FLIGHT) {
+    if (job.status == Status.IN_FLIGHT) {
       mark(key('L'), job);
-    } else if (job.status != JobStatus.READY) {
+    } else if (job.status != Status.READY) {
       mark(key('T').fixed(job.isFinished() ? job.times.purgeAt() : job.times.readyAt()), job);
     }
     if (!job.deleted) {
@@ -137,7 +137,7 @@ final class Indexes {
           "order key %s breaks after %s",
           orderKey,
           last);
-      Check.ORDER_KEY.require(next.status != JobStatus.IN_FLIGHT, "%s runs out of turn", next);
+      Check.ORDER_KEY.require(next.status != Status.IN_FLIGHT, "%s runs out of turn", next);
       Check.ORDER_KEY.require(
           last.sealed || last.policy.batch() == null, "%s is open and not last", last);
       last = next;
@@ -146,7 +146,7 @@ final class Indexes {
     JobEntry earliest = first;
     for (JobEntry job : line.values()) {
       long deadline = job.times.deadline();
-      if (job.status == JobStatus.READY && job.previous != 0) {
+      if (job.status == Status.READY && job.previous != 0) {
         mark(key('D').text(queue).fixed(deadline), job);
       }
       Check.INDEXES.require(
@@ -173,7 +173,7 @@ final class Indexes {
         first,
         first.lineEarliest,
         deadline);
-    if (first.status == JobStatus.READY) {
+    if (first.status == Status.READY) {
       addReady(first, deadline);
     }
   }
@@ -223,7 +223,7 @@ final class Indexes {
   }
 
   private static long[] noCounts() {
-    return new long[2 * JobStatus.values().length];
+    return new long[2 * Status.values().length];
   }
 
   private static Out value() {

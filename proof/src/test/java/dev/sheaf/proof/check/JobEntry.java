@@ -1,17 +1,17 @@
 package dev.sheaf.proof.check;
 
-import dev.sheaf.client.JobStatus;
-import dev.sheaf.internal.enqueue.Policy;
-import dev.sheaf.internal.wire.In;
-import dev.sheaf.internal.wire.JobView;
-import dev.sheaf.internal.wire.PolicyCodec;
-import dev.sheaf.internal.wire.WorkerId;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.wire.In;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.PolicyCodec;
+import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.WorkerId;
 
 /** A job's entry in a shard's store, read without the shard's own classes. */
 final class JobEntry {
   final long serial;
   final Policy policy;
-  final JobStatus status;
+  final Status status;
   final int items;
   final int attempts;
   final int stalls;
@@ -34,7 +34,7 @@ final class JobEntry {
   JobEntry(long serial, In in) {
     this.serial = serial;
     policy = PolicyCodec.read(in);
-    status = in.choice(JobStatus.values());
+    status = in.choice(Status.values());
     items = in.count();
     attempts = in.count();
     stalls = in.count();
@@ -71,7 +71,7 @@ final class JobEntry {
   }
 
   boolean isFinished() {
-    return status == JobStatus.COMPLETED || status == JobStatus.DEAD;
+    return status == Status.COMPLETED || status == Status.DEAD;
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.sheaf.proof.check;
 
-import dev.sheaf.internal.wire.Outcome;
-import dev.sheaf.internal.wire.Result;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Result;
 import java.util.List;
 
 /**

@@ -1,9 +1,9 @@
 package dev.sheaf.proof.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.wire.JobJson;
-import dev.sheaf.internal.wire.JobView;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.JobJson;
+import dev.sheaf.protocol.internal.wire.JobView;
 import java.util.List;
 
 /**

@@ -1,14 +1,14 @@
 package dev.sheaf.proof.check;
 
-import dev.sheaf.client.JobStatus;
-import dev.sheaf.internal.enqueue.BatchRule;
-import dev.sheaf.internal.enqueue.UniqueRule;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.In;
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.JobView;
-import dev.sheaf.internal.wire.Out;
-import dev.sheaf.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.enqueue.BatchRule;
+import dev.sheaf.protocol.internal.enqueue.UniqueRule;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.In;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Status;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -65,18 +65,18 @@ public final class StoredShard {
         expected.merge(job.policy.queue() + " jobs " + job.status, 1L, Long::sum);
         expected.merge(job.policy.queue() + " items " + job.status, (long) job.items, Long::sum);
       }
-      if (job.status == JobStatus.READY && job.previous == 0) {
+      if (job.status == Status.READY && job.previous == 0) {
         expected.merge(
             job.policy.queue() + " deadline",
             job.inLine ? job.lineEarliest : job.times.deadline(),
             Math::min);
-      } else if (job.status == JobStatus.READY) {
+      } else if (job.status == Status.READY) {
         expected.merge(job.policy.queue() + " blocked", job.times.deadline(), Math::min);
       }
     }
     Map<String, Long> shown = new TreeMap<>();
     for (QueueView queue : queues) {
-      for (JobStatus status : JobStatus.values()) {
+      for (Status status : Status.values()) {
         shown.put(queue.name() + " jobs " + status, queue.jobs(status));
         shown.put(queue.name() + " items " + status, queue.items(status));
       }
@@ -146,7 +146,7 @@ public final class StoredShard {
   }
 
   private void checkJob(JobEntry job) {
-    boolean flying = job.status == JobStatus.IN_FLIGHT;
+    boolean flying = job.status == Status.IN_FLIGHT;
     Check.INDEXES.require(
         flying == (job.token != 0) && (flying || !job.deleted),
         "%s has token %d, deleted %b",

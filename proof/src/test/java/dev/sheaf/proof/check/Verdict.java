@@ -1,7 +1,7 @@
 package dev.sheaf.proof.check;
 
-import dev.sheaf.internal.wire.Outcome;
-import dev.sheaf.internal.wire.Verdicts;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Verdicts;
 
 /** What the first result of a delivery says of one item. */
 enum Verdict {

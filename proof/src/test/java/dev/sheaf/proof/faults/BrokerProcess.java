@@ -1,7 +1,7 @@
 package dev.sheaf.proof.faults;
 
-import dev.sheaf.internal.broker.ClusterNode;
-import dev.sheaf.internal.broker.EmbeddedBroker;
+import dev.sheaf.cli.internal.broker.ClusterNode;
+import dev.sheaf.cli.internal.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

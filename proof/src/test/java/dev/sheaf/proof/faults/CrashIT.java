@@ -19,13 +19,13 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CrashIT {
-  private Cluster cluster;
-  private Faults faults;
+  private ProcessCluster cluster;
+  private ProcessFaults faults;
 
   @BeforeAll
   void start() throws IOException {
-    cluster = new Cluster(Path.of("target", "faults", "crash"), Setup.SHORT);
-    faults = new Faults(cluster);
+    cluster = new ProcessCluster(Path.of("target", "faults", "crash"), Setup.SHORT);
+    faults = new ProcessFaults(cluster);
     cluster.start();
   }
 

@@ -1,9 +1,9 @@
 package dev.sheaf.proof.faults;
 
-import static dev.sheaf.proof.faults.Faults.now;
+import static dev.sheaf.proof.faults.ProcessFaults.now;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobId;
 import java.io.IOException;
 import java.time.Duration;
 
@@ -18,14 +18,14 @@ final class Cuts {
     FROM_BROKER
   }
 
-  private final Cluster cluster;
-  private final Rig rig;
-  private final Faults faults;
+  private final ProcessCluster cluster;
+  private final ProcessRig rig;
+  private final ProcessFaults faults;
   private final Network network;
   private final Duration shortest;
 
   /** A cut lasts until the victim's work has moved elsewhere, and for at least {@code shortest}. */
-  Cuts(Cluster cluster, Faults faults, Network network, Duration shortest) {
+  Cuts(ProcessCluster cluster, ProcessFaults faults, Network network, Duration shortest) {
     this.shortest = shortest;
     this.cluster = cluster;
     this.rig = cluster.rig;
@@ -37,17 +37,17 @@ final class Cuts {
    * The other instance takes every shard. When the cut heals, TCP delivers what the victim wrote
    * for those shards meanwhile, and none of that may count.
    */
-  void cutInstance(Instance victim, Way way) throws IOException {
-    Instance other = cluster.otherThan(victim);
+  void cutInstance(InstanceProcess victim, Way way) throws IOException {
+    InstanceProcess other = cluster.otherThan(victim);
     rig.until("the instance has shards to lose", () -> victim.shards() > 0);
-    Faults.logShards(victim);
+    ProcessFaults.logShards(victim);
     long at = cut(victim.host(), way);
-    faults.note(Fault.INSTANCE_CUT, at);
+    faults.note(ProcessFault.INSTANCE_CUT, at);
     rig.until("the other instance runs every shard", () -> other.shards() == Load.SHARDS);
     rig.until("the instance says that it is not ready", () -> victim.status("/ready") == 503);
     long healed = healAfter(at);
     cluster.awaitReady();
-    noteHealed(Fault.INSTANCE_HEALED, healed);
+    noteHealed(ProcessFault.INSTANCE_HEALED, healed);
     cluster.awaitWork(now());
   }
 
@@ -55,17 +55,17 @@ final class Cuts {
   void cutWorker(Way way) throws Exception {
     Hold hold = holdDeliveredOnce();
     Journal.Run first = hold.running().get(0);
-    Cluster.Member victim =
+    ProcessCluster.Member victim =
         cluster.workers.stream().filter(w -> w.journal() == first.worker).findAny().orElseThrow();
     long at = cut(victim.host(), way);
-    faults.strikes.add(new Faults.Strike(Fault.WORKER_CUT, victim.journal(), at));
+    faults.strikes.add(new ProcessFaults.Strike(ProcessFault.WORKER_CUT, victim.journal(), at));
     rig.until("the job runs elsewhere", () -> cluster.runs().anyMatch(run -> run.follows(first)));
     Journal.Run second = cluster.runs().filter(run -> run.follows(first)).findAny().orElseThrow();
     assertThat(first.end).as("the end of the cut-off run").isEqualTo(Journal.End.INTERRUPTED);
     assertThat(first.endedAt).as("the time of that end").isLessThanOrEqualTo(second.startedAt);
     long healed = healAfter(at);
     cluster.awaitBusyWorkers();
-    noteHealed(Fault.WORKER_HEALED, healed);
+    noteHealed(ProcessFault.WORKER_HEALED, healed);
     // What the victim says of the job, now that it is heard, must not disturb the second run.
     assertThat(hold.running()).as("runs of the held job").containsExactly(second);
     hold.release();
@@ -107,7 +107,7 @@ final class Cuts {
     return now();
   }
 
-  private void noteHealed(Fault fault, long at) {
+  private void noteHealed(ProcessFault fault, long at) {
     faults.note(fault, at, Duration.ofMillis(now() - at));
   }
 }

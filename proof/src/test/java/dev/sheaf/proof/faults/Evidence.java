@@ -1,17 +1,17 @@
 package dev.sheaf.proof.faults;
 
-import dev.sheaf.internal.kafka.Topics;
-import dev.sheaf.internal.send.Gateway;
-import dev.sheaf.internal.topics.TopicPlan;
-import dev.sheaf.internal.wire.Answer;
-import dev.sheaf.internal.wire.Command;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.JobView;
-import dev.sheaf.internal.wire.Mail;
-import dev.sheaf.internal.wire.Result;
+import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.StoredShard;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Result;
+import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,14 +39,14 @@ final class Evidence implements AutoCloseable {
 
   final History history = new History(CLOCK_ERROR_MS);
 
-  private final Rig rig;
+  private final ProcessRig rig;
   private final Topics topics;
   private final Queue<Delivery> deliveries = new ConcurrentLinkedQueue<>();
   private final Set<JobId> announced = ConcurrentHashMap.newKeySet();
   private final Queue<String> refusals = new ConcurrentLinkedQueue<>();
   private Tail tail;
 
-  Evidence(Rig rig) {
+  Evidence(ProcessRig rig) {
     this.rig = rig;
     topics = new Topics(rig.connection().namespace());
   }

@@ -2,12 +2,12 @@ package dev.sheaf.proof.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.JobView;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.Ledger;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -38,10 +38,10 @@ record Findings(
     long repeatedItems,
     long stalls,
     Map<String, Integer> kills,
-    List<Faults.Recovery> recoveries) {
+    List<ProcessFaults.Recovery> recoveries) {
 
   /** Stops the load, lets the cluster drain, and checks all that has happened to it so far. */
-  static Findings of(Cluster cluster, Faults faults) throws Exception {
+  static Findings of(ProcessCluster cluster, ProcessFaults faults) throws Exception {
     boolean drained = cluster.drain();
     List<JobView> jobs = cluster.evidence.storedJobs();
     assertThat(cluster.evidence.refusals()).as("refused enqueues").isEmpty();
@@ -55,13 +55,13 @@ record Findings(
     checkHandlers(runs, deliveries, ledger);
 
     Orphans all = new Orphans(deliveries, runs);
-    List<Faults.Recovery> recoveries = new ArrayList<>(faults.recoveries);
+    List<ProcessFaults.Recovery> recoveries = new ArrayList<>(faults.recoveries);
     Map<JobId, Integer> orphaned = new HashMap<>();
-    for (Faults.Strike strike : faults.strikes) {
+    for (ProcessFaults.Strike strike : faults.strikes) {
       Map<JobId, Duration> waits = all.of(strike);
-      if (strike.fault() != Fault.ALL_KILLED) {
+      if (strike.fault() != ProcessFault.ALL_KILLED) {
         assertThat(waits).as("jobs of a worker that was struck while it ran one").isNotEmpty();
-        recoveries.add(new Faults.Recovery(strike.fault(), Collections.max(waits.values())));
+        recoveries.add(new ProcessFaults.Recovery(strike.fault(), Collections.max(waits.values())));
       }
       waits.keySet().forEach(job -> orphaned.merge(job, 1, Integer::sum));
     }

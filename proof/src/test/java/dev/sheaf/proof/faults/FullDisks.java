@@ -13,11 +13,11 @@ final class FullDisks implements AutoCloseable {
   /** Of large jobs: three times what makes each shard's store write to its disk. */
   private static final int MOST_ROUNDS = 100;
 
-  private final Cluster cluster;
-  private final Faults faults;
+  private final ProcessCluster cluster;
+  private final ProcessFaults faults;
   private final Map<Path, Disk> disks = new HashMap<>();
 
-  FullDisks(Cluster cluster, Faults faults, Sandbox sandbox) throws IOException {
+  FullDisks(ProcessCluster cluster, ProcessFaults faults, Sandbox sandbox) throws IOException {
     this.cluster = cluster;
     this.faults = faults;
     for (Path stateDir : cluster.stateDirs()) {
@@ -29,10 +29,10 @@ final class FullDisks implements AutoCloseable {
    * The instance must stop and say why, and the other take over. A store writes to its disk only
    * once it has 8 MB in memory, so large jobs join the load until then.
    */
-  void fillUnder(Instance victim) throws Exception {
+  void fillUnder(InstanceProcess victim) throws Exception {
     Child process = victim.process();
     cluster.rig.until("the instance has shards to lose", () -> victim.shards() > 0);
-    Faults.logShards(victim);
+    ProcessFaults.logShards(victim);
     process.expectEnd();
     AtomicInteger rounds = new AtomicInteger();
     cluster.rig.until(
@@ -45,16 +45,16 @@ final class FullDisks implements AutoCloseable {
           }
           return !process.isAlive();
         });
-    long at = Faults.now();
+    long at = ProcessFaults.now();
     assertThat(process.awaitExit()).as("exit status with a full disk").isEqualTo(1);
     assertThat(process.output().lines().filter(line -> line.startsWith("sheaf: ")))
         .singleElement()
         .asString()
         .contains(victim.stateDir() + " is full");
-    faults.note(Fault.DISK_FULL, at);
+    faults.note(ProcessFault.DISK_FULL, at);
   }
 
-  void freeAndRestart(Instance stopped) throws IOException {
+  void freeAndRestart(InstanceProcess stopped) throws IOException {
     disks.get(stopped.stateDir()).free();
     cluster.restart(stopped);
     cluster.awaitReady();

@@ -2,9 +2,9 @@ package dev.sheaf.proof.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.internal.kafka.KafkaClients;
-import dev.sheaf.internal.topics.TopicPlan;
-import dev.sheaf.internal.wire.Frame;
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,13 +23,13 @@ import org.junit.jupiter.api.TestInstance;
 /** What a supervisor sees of an instance that cannot go on. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class HealthIT {
-  private Rig rig;
-  private Instance choked;
-  private Instance outdated;
+  private ProcessRig rig;
+  private InstanceProcess choked;
+  private InstanceProcess outdated;
 
   @BeforeAll
   void start() throws IOException {
-    rig = new Rig(Path.of("target", "faults", "health"), Setup.SHORT);
+    rig = new ProcessRig(Path.of("target", "faults", "health"), Setup.SHORT);
     rig.awaitUp(rig.startBroker(0));
     choked = rig.startInstance(rig.data("choked"), "--namespace=choked", "--shards=1");
     outdated = rig.startInstance(rig.data("outdated"), "--shards=1");

@@ -11,12 +11,13 @@ import java.util.stream.Collectors;
 
 /** Jobs whose handlers go on until they are released, so that a fault is sure to meet them. */
 final class Hold {
-  private final Cluster cluster;
+  private final ProcessCluster cluster;
   private final Path gate;
   private final Set<Long> items = new HashSet<>();
 
   /** Returns once at least this many workers each run such a job, and have said so. */
-  Hold(Cluster cluster, int workers) throws IOException, InterruptedException, ExecutionException {
+  Hold(ProcessCluster cluster, int workers)
+      throws IOException, InterruptedException, ExecutionException {
     this.cluster = cluster;
     gate = Files.createTempFile(cluster.rig.data("."), "hold", "");
     while (workers().size() < workers) {

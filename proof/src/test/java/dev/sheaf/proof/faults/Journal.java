@@ -1,6 +1,6 @@
 package dev.sheaf.proof.faults;
 
-import dev.sheaf.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobId;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;

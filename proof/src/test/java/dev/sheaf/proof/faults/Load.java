@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.Connection;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.kafka.KafkaClients;
+import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.proof.check.History;
+import dev.sheaf.protocol.internal.json.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

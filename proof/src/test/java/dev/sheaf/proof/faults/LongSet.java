@@ -28,7 +28,7 @@ public final class LongSet {
   /** Longer than a lease, and than an instance's session and its transaction put together. */
   private static final Duration SHORTEST_CUT = Duration.ofSeconds(20);
 
-  private final Figures figures = new Figures();
+  private final FaultFigures figures = new FaultFigures();
   private final List<String> missed = new ArrayList<>();
   private Sandbox sandbox;
 
@@ -100,8 +100,8 @@ public final class LongSet {
   }
 
   private void oneBroker(Path directory) throws Exception {
-    try (Cluster cluster = new Cluster(directory, Setup.ONE_BROKER)) {
-      Faults faults = new Faults(cluster);
+    try (ProcessCluster cluster = new ProcessCluster(directory, Setup.ONE_BROKER)) {
+      ProcessFaults faults = new ProcessFaults(cluster);
       cluster.start();
       attempt("Faults of workers", () -> strikeWorkers(faults));
       attempt("Faults of the broker", () -> strikeTheBroker(faults));
@@ -118,13 +118,13 @@ public final class LongSet {
     }
   }
 
-  private static void strikeWorkers(Faults faults) throws Exception {
+  private static void strikeWorkers(ProcessFaults faults) throws Exception {
     for (int i = 0; i < WORKER_ROUNDS; i++) {
       faults.killAndFreezeWorkers();
     }
   }
 
-  private static void strikeTheBroker(Faults faults) throws Exception {
+  private static void strikeTheBroker(ProcessFaults faults) throws Exception {
     faults.loseTheBroker(true);
     faults.loseTheBroker(false);
   }
@@ -133,7 +133,8 @@ public final class LongSet {
    * An instance that comes back may get no shard for a minute, while it catches up. So a fault goes
    * for an instance that has something to lose, and waits for that only where it must.
    */
-  private static void strikeInstances(Cluster cluster, Faults faults) throws Exception {
+  private static void strikeInstances(ProcessCluster cluster, ProcessFaults faults)
+      throws Exception {
     faults.killWorker();
     faults.killInstance(cluster.instance(true), false);
     faults.killWorker();
@@ -155,8 +156,8 @@ public final class LongSet {
   }
 
   private void threeBrokers(Path directory) throws Exception {
-    try (Cluster cluster = new Cluster(directory, Setup.THREE_BROKERS)) {
-      Faults faults = new Faults(cluster);
+    try (ProcessCluster cluster = new ProcessCluster(directory, Setup.THREE_BROKERS)) {
+      ProcessFaults faults = new ProcessFaults(cluster);
       cluster.start();
       faults.loseOneOfThreeBrokers();
       figures.add("Three brokers", Findings.of(cluster, faults));
@@ -174,7 +175,7 @@ public final class LongSet {
 
   /** Each cut is of the instance that took over in the last, so the one that came back must too. */
   private static void cutInstances(Site site) throws Exception {
-    Instance victim = site.cluster.instance(true);
+    InstanceProcess victim = site.cluster.instance(true);
     for (Cuts.Way way : Cuts.Way.values()) {
       site.cuts.cutInstance(victim, way);
       victim = site.cluster.otherThan(victim);
@@ -188,8 +189,8 @@ public final class LongSet {
   }
 
   private static void fillDisks(Site site) throws Exception {
-    Instance first = site.cluster.instance(true);
-    Instance second = site.cluster.otherThan(first);
+    InstanceProcess first = site.cluster.instance(true);
+    InstanceProcess second = site.cluster.otherThan(first);
     site.fullDisks.fillUnder(first);
     site.fullDisks.freeAndRestart(first);
     // The first must now run every shard, from what the full disk left of its state.

@@ -1,7 +1,7 @@
 package dev.sheaf.proof.faults;
 
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.Lease;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.OptionalLong;
 /** The jobs that a worker had when it was struck, or was sent just after, and their next runs. */
 final class Orphans {
   /** The dispatcher goes on granting until the worker's last lease is stale. */
-  private static final long SENT_AFTER_MS = Lease.STALE_MS + 2_000;
+  private static final long SENT_AFTER_MS = WorkRequest.STALE_MS + 2_000;
 
   /** The struck worker may start a job between the reading of the clock and the signal. */
   private static final long SIGNAL_MS = 1_000;
@@ -33,7 +33,7 @@ final class Orphans {
   }
 
   /** For each such job, started or not, how long after the strike a handler next started it. */
-  Map<JobId, Duration> of(Faults.Strike strike) {
+  Map<JobId, Duration> of(ProcessFaults.Strike strike) {
     Map<JobId, Duration> waits = new HashMap<>();
     deliveries.forEach(
         (job, all) -> {
@@ -50,7 +50,7 @@ final class Orphans {
     return waits;
   }
 
-  private OptionalLong nextStart(Evidence.Delivery delivery, Faults.Strike strike) {
+  private OptionalLong nextStart(Evidence.Delivery delivery, ProcessFaults.Strike strike) {
     return runs.getOrDefault(delivery.job(), List.of()).stream()
         .filter(run -> run.startedAt >= Math.max(delivery.at(), strike.at()))
         .filter(run -> run.worker != strike.worker() || run.startedAt > strike.at() + SIGNAL_MS)

@@ -55,7 +55,7 @@ class SandboxIT {
     private static void strike(Site site) throws Exception {
       site.cluster.start();
       site.cuts.cutWorker(Cuts.Way.FROM_BROKER);
-      Instance cutOff = site.cluster.instance(true);
+      InstanceProcess cutOff = site.cluster.instance(true);
       site.cuts.cutInstance(cutOff, Cuts.Way.BOTH);
       // The instance that was cut off must now run every shard.
       site.fullDisks.fillUnder(site.cluster.otherThan(cutOff));

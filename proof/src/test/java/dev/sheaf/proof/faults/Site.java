@@ -6,17 +6,17 @@ import java.time.Duration;
 
 /** A cluster in a sandbox: each process has its own host, and each instance a small state disk. */
 final class Site implements AutoCloseable {
-  final Cluster cluster;
+  final ProcessCluster cluster;
   final Cuts cuts;
   final FullDisks fullDisks;
 
   private final Network network;
-  private final Faults faults;
+  private final ProcessFaults faults;
 
   Site(Sandbox sandbox, Path directory, Setup setup, Duration shortestCut) throws IOException {
     network = new Network(sandbox);
-    cluster = new Cluster(directory, setup, network);
-    faults = new Faults(cluster);
+    cluster = new ProcessCluster(directory, setup, network);
+    faults = new ProcessFaults(cluster);
     cuts = new Cuts(cluster, faults, network, shortestCut);
     fullDisks = new FullDisks(cluster, faults, sandbox);
   }

@@ -1,7 +1,7 @@
 package dev.sheaf.proof.faults;
 
-import dev.sheaf.internal.kafka.KafkaClients;
-import dev.sheaf.internal.kafka.Threads;
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.client.internal.kafka.Threads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,14 +21,14 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Reads the committed records of some topics from their start, on a thread of its own. */
 final class Tail implements AutoCloseable {
-  private final Rig rig;
+  private final ProcessRig rig;
   private final KafkaClients kafka;
   private final List<TopicPartition> partitions;
   private final Map<TopicPartition, Long> positions = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> reading;
   private volatile boolean closed;
 
-  Tail(Rig rig, List<String> topics, Consumer<ConsumerRecord<byte[], byte[]>> sink) {
+  Tail(ProcessRig rig, List<String> topics, Consumer<ConsumerRecord<byte[], byte[]>> sink) {
     this.rig = rig;
     kafka = new KafkaClients(rig.connection());
     partitions =

@@ -30,7 +30,7 @@ public final class WorkerProcess {
   public static void main(String[] args) throws IOException {
     try (OutputStream journal = new FileOutputStream(args[1], true)) {
       WorkerProcess process = new WorkerProcess(journal);
-      Worker.builder(Connection.to(args[0]).properties(Rig.PATIENT))
+      Worker.builder(Connection.to(args[0]).properties(ProcessRig.PATIENT))
           .concurrency(SLOTS)
           .handle(
               JobKind.of(Load.LIST, Load.Body.class).batch(".ids", Long.class).limit(Load.LIMIT),

@@ -1,7 +1,7 @@
 package dev.sheaf.proof.formats;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.internal.json.Json;
+import dev.sheaf.protocol.internal.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,44 +2,44 @@ package dev.sheaf.proof.formats;
 
 import static dev.sheaf.proof.input.OneShard.START;
 
-import dev.sheaf.client.JobStatus;
-import dev.sheaf.internal.dispatch.Grant;
-import dev.sheaf.internal.dispatch.Offer;
-import dev.sheaf.internal.enqueue.Backoff;
-import dev.sheaf.internal.enqueue.BatchRule;
-import dev.sheaf.internal.enqueue.EnqueueParser;
-import dev.sheaf.internal.enqueue.Policy;
-import dev.sheaf.internal.enqueue.Refusal;
-import dev.sheaf.internal.enqueue.Retention;
-import dev.sheaf.internal.enqueue.UniqueRule;
-import dev.sheaf.internal.enqueue.ValidEnqueue;
-import dev.sheaf.internal.kafka.Topics;
-import dev.sheaf.internal.route.Routed;
-import dev.sheaf.internal.route.Router;
-import dev.sheaf.internal.stage.Events;
-import dev.sheaf.internal.stage.Input;
-import dev.sheaf.internal.stage.Layout;
-import dev.sheaf.internal.wire.Answer;
-import dev.sheaf.internal.wire.AsideView;
-import dev.sheaf.internal.wire.Caller;
-import dev.sheaf.internal.wire.Command;
-import dev.sheaf.internal.wire.ErrorView;
-import dev.sheaf.internal.wire.Failure;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.JobFilter;
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.JobView;
-import dev.sheaf.internal.wire.Lease;
-import dev.sheaf.internal.wire.Mail;
-import dev.sheaf.internal.wire.Outcome;
-import dev.sheaf.internal.wire.QueueView;
-import dev.sheaf.internal.wire.Reply;
-import dev.sheaf.internal.wire.Request;
-import dev.sheaf.internal.wire.Result;
-import dev.sheaf.internal.wire.Verdicts;
-import dev.sheaf.internal.wire.WorkerId;
+import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Offer;
+import dev.sheaf.engine.internal.route.Routed;
+import dev.sheaf.engine.internal.route.Router;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.proof.input.OneShard;
-import dev.sheaf.proof.input.Recorder;
+import dev.sheaf.proof.input.RecordingOutlet;
+import dev.sheaf.protocol.internal.enqueue.Backoff;
+import dev.sheaf.protocol.internal.enqueue.BatchRule;
+import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.Retention;
+import dev.sheaf.protocol.internal.enqueue.UniqueRule;
+import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.AsideView;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.ErrorView;
+import dev.sheaf.protocol.internal.wire.Failure;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobFilter;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Reply;
+import dev.sheaf.protocol.internal.wire.Request;
+import dev.sheaf.protocol.internal.wire.Result;
+import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.protocol.internal.wire.Verdicts;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
+import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -80,7 +80,7 @@ public final class Messages {
       new JobView(
           ID,
           POLICY,
-          JobStatus.IN_FLIGHT,
+          Status.IN_FLIGHT,
           1,
           2,
           3,
@@ -90,7 +90,7 @@ public final class Messages {
           List.of("why"),
           OneShard.utf8("{\"a\":[1]}"));
   private static final JobFilter FILTER =
-      new JobFilter(Set.of(ID), Set.of("default"), Set.of("t"), Set.of(JobStatus.IN_FLIGHT));
+      new JobFilter(Set.of(ID), Set.of("default"), Set.of("t"), Set.of(Status.IN_FLIGHT));
   private static final Map<String, Sample> ALL = build();
 
   private Messages() {}
@@ -102,7 +102,7 @@ public final class Messages {
   public static Object decode(Frame kind, byte[] message) {
     return switch (kind) {
       case ROUTED -> Routed.decode(message);
-      case LEASE -> Lease.decode(message);
+      case LEASE -> WorkRequest.decode(message);
       case OFFER -> Offer.decode(message);
       case GRANT -> Grant.decode(message);
       case DELIVERY, LEASE_ENDED -> Mail.decode(message);
@@ -114,9 +114,9 @@ public final class Messages {
   }
 
   /** What the router passes on for one record. */
-  static Recorder.Sent route(String record, int shards, int partition, long offset) {
+  static RecordingOutlet.Sent route(String record, int shards, int partition, long offset) {
     Topics topics = OneShard.TOPICS;
-    Recorder outlet = new Recorder();
+    RecordingOutlet outlet = new RecordingOutlet();
     Router router = new Router(new Layout(topics, shards, Set.of()), outlet, Events.IGNORED);
     router.receive(
         new Input(topics.enqueue(), partition, offset, START, OneShard.utf8(record), CALLER),
@@ -128,7 +128,8 @@ public final class Messages {
   private static Map<String, Sample> build() {
     Map<String, Sample> all = new LinkedHashMap<>();
     addRouted(all);
-    Lease lease = new Lease(WORKER, "web", 1, List.of("q"), 8, 3, 2, 77, true, Map.of(0, 5L));
+    WorkRequest lease =
+        new WorkRequest(WORKER, "web", 1, List.of("q"), 8, 3, 2, 77, true, Map.of(0, 5L));
     all.put("lease", new Sample(Frame.LEASE, lease, lease.encode()));
     Offer offer =
         new Offer(

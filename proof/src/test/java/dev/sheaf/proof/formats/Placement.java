@@ -2,10 +2,10 @@ package dev.sheaf.proof.formats;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.internal.enqueue.EnqueueParser;
-import dev.sheaf.internal.enqueue.Policy;
-import dev.sheaf.internal.json.Json;
 import dev.sheaf.proof.input.OneShard;
+import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.json.Json;
 import java.util.List;
 import java.util.stream.Stream;
 

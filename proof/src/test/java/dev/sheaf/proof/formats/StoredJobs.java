@@ -1,14 +1,14 @@
 package dev.sheaf.proof.formats;
 
-import dev.sheaf.internal.dispatch.Grant;
-import dev.sheaf.internal.stage.Events;
-import dev.sheaf.internal.wire.Failure;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.Out;
-import dev.sheaf.internal.wire.Outcome;
-import dev.sheaf.internal.wire.Verdicts;
-import dev.sheaf.internal.wire.WorkerId;
+import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.proof.input.OneShard;
+import dev.sheaf.protocol.internal.wire.Failure;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Verdicts;
+import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.BitSet;
 import java.util.List;
 

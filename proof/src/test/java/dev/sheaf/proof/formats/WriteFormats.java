@@ -3,7 +3,7 @@ package dev.sheaf.proof.formats;
 import static dev.sheaf.proof.formats.FormatFiles.HEX;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.internal.json.Json;
+import dev.sheaf.protocol.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

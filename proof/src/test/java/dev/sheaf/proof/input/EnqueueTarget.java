@@ -2,12 +2,12 @@ package dev.sheaf.proof.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.wire.Answer;
-import dev.sheaf.internal.wire.Failure;
-import dev.sheaf.internal.wire.Mail;
-import dev.sheaf.internal.wire.Outcome;
 import dev.sheaf.proof.formats.StoredJobs;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Failure;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class Fuzz {
   @ParameterizedTest
   @EnumSource
-  void jazzerFindsNothing(Target target) throws Exception {
+  void jazzerFindsNothing(FuzzTarget target) throws Exception {
     int seconds = Integer.getInteger("sheaf.fuzz.seconds", 20);
     Path folder = Path.of("target", "fuzz", target.name().toLowerCase(Locale.ROOT));
     Path corpus = Files.createDirectories(folder.resolve("corpus"));
@@ -33,8 +33,8 @@ class Fuzz {
             "-Xmx256m",
             "com.code_intelligence.jazzer.Jazzer",
             "--target_class=" + target.entry.getName(),
-            "--instrumentation_includes=dev.sheaf.internal.**",
-            "--custom_hook_includes=dev.sheaf.internal.**",
+            "--instrumentation_includes=dev.sheaf.**",
+            "--custom_hook_includes=dev.sheaf.**",
             "--reproducer_path=" + folder,
             "-artifact_prefix=" + folder + "/",
             "-max_total_time=" + seconds,

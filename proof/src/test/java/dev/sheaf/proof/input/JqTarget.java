@@ -3,10 +3,10 @@ package dev.sheaf.proof.input;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.internal.fold.jq.JqBudget;
-import dev.sheaf.internal.fold.jq.JqException;
-import dev.sheaf.internal.fold.jq.JqProgram;
-import dev.sheaf.internal.json.Json;
+import dev.sheaf.engine.internal.fold.jq.JqBudget;
+import dev.sheaf.engine.internal.fold.jq.JqException;
+import dev.sheaf.engine.internal.fold.jq.JqProgram;
+import dev.sheaf.protocol.internal.json.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;

@@ -6,22 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import dev.sheaf.internal.dispatch.Grant;
-import dev.sheaf.internal.dispatch.Offer;
-import dev.sheaf.internal.enqueue.Limits;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.route.Routed;
-import dev.sheaf.internal.shard.Shard;
-import dev.sheaf.internal.shard.ShardSetting;
-import dev.sheaf.internal.shard.state.CacheBudget;
-import dev.sheaf.internal.wire.Failure;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.JobFilter;
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.Mail;
-import dev.sheaf.internal.wire.Outcome;
-import dev.sheaf.internal.wire.Verdicts;
-import dev.sheaf.internal.wire.WorkerId;
+import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Offer;
+import dev.sheaf.engine.internal.route.Routed;
+import dev.sheaf.engine.internal.shard.Shard;
+import dev.sheaf.engine.internal.shard.ShardSetting;
+import dev.sheaf.engine.internal.shard.state.CacheBudget;
+import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Failure;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobFilter;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Verdicts;
+import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
@@ -127,7 +127,7 @@ class LargestRecordCases {
       service.queries.setPaused("%0255d".formatted(-queue), true).join();
     }
     assertThat(service.queries.queues().join()).hasSize(2 * Limits.QUEUES_IN_SHARD);
-    Recorder outlet = new Recorder();
+    RecordingOutlet outlet = new RecordingOutlet();
     new Shard(
             new ShardSetting(
                 0,

@@ -3,11 +3,11 @@ package dev.sheaf.proof.input;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.send.Outgoing;
-import dev.sheaf.internal.wire.Answer;
-import dev.sheaf.internal.wire.JobFilter;
-import dev.sheaf.internal.wire.Outcome;
+import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.JobFilter;
+import dev.sheaf.protocol.internal.wire.Outcome;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;

@@ -2,17 +2,17 @@ package dev.sheaf.proof.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.internal.kafka.Topics;
-import dev.sheaf.internal.memory.MemoryChannel;
-import dev.sheaf.internal.memory.MemoryCluster;
-import dev.sheaf.internal.query.JobQueries;
-import dev.sheaf.internal.stage.Events;
-import dev.sheaf.internal.stage.InfrastructureException;
-import dev.sheaf.internal.wire.Answer;
-import dev.sheaf.internal.wire.Caller;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.Mail;
-import dev.sheaf.internal.wire.Reply;
+import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.engine.internal.stage.InfrastructureException;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Reply;
+import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.testkit.internal.memory.MemoryChannel;
+import dev.sheaf.testkit.internal.memory.MemoryCluster;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;

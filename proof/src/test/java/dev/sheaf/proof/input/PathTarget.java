@@ -2,9 +2,9 @@ package dev.sheaf.proof.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.internal.enqueue.DerivedKey;
-import dev.sheaf.internal.enqueue.Refusal;
-import dev.sheaf.internal.json.JsonPath;
+import dev.sheaf.protocol.internal.enqueue.DerivedKey;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.json.JsonPath;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;

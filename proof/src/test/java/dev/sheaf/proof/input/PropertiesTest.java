@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sheaf.client.JobStatus;
-import dev.sheaf.internal.enqueue.Durations;
-import dev.sheaf.internal.enqueue.EnqueueParser;
-import dev.sheaf.internal.enqueue.Limits;
-import dev.sheaf.internal.enqueue.RecordSplitter;
-import dev.sheaf.internal.enqueue.Times;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.json.JsonOrder;
-import dev.sheaf.internal.json.JsonPath;
-import dev.sheaf.internal.wire.Failure;
-import dev.sheaf.internal.wire.Mail;
-import dev.sheaf.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.enqueue.Durations;
+import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.enqueue.RecordSplitter;
+import dev.sheaf.protocol.internal.enqueue.Times;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonOrder;
+import dev.sheaf.protocol.internal.json.JsonPath;
+import dev.sheaf.protocol.internal.wire.Failure;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -155,7 +155,7 @@ class PropertiesTest {
                     .formatted(text.equals("\"a\""), text));
           }
 
-          assertThat(service.queries.queues().join().get(0).items(JobStatus.READY)).isEqualTo(3);
+          assertThat(service.queries.queues().join().get(0).items(Status.READY)).isEqualTo(3);
         });
   }
 

@@ -6,22 +6,22 @@ import static dev.sheaf.proof.input.OneShard.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sheaf.client.JobStatus;
-import dev.sheaf.internal.dispatch.Grant;
-import dev.sheaf.internal.memory.MemoryChannel;
-import dev.sheaf.internal.query.AsideQueries;
-import dev.sheaf.internal.query.ConflictException;
-import dev.sheaf.internal.stage.Events;
-import dev.sheaf.internal.stage.InfrastructureException;
-import dev.sheaf.internal.wire.AsideView;
-import dev.sheaf.internal.wire.Failure;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.JobFilter;
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.Outcome;
-import dev.sheaf.internal.wire.QueueView;
-import dev.sheaf.internal.wire.WorkerId;
+import dev.sheaf.client.internal.query.AsideQueries;
+import dev.sheaf.client.internal.query.ConflictException;
+import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.engine.internal.stage.InfrastructureException;
 import dev.sheaf.proof.check.StoredShard;
+import dev.sheaf.protocol.internal.wire.AsideView;
+import dev.sheaf.protocol.internal.wire.Failure;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobFilter;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.WorkerId;
+import dev.sheaf.testkit.internal.memory.MemoryChannel;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -75,7 +75,7 @@ class ShardFaultsTest {
 
     assertThat(service.queries.queues().join())
         .singleElement()
-        .satisfies(queue -> assertThat(queue.items(JobStatus.READY)).isEqualTo(999));
+        .satisfies(queue -> assertThat(queue.items(Status.READY)).isEqualTo(999));
     AsideView kept = aside.all().findAny().orElseThrow();
     assertThat(kept.error()).contains("a bug");
     assertThatThrownBy(() -> aside.replay(kept.id())).isInstanceOf(ConflictException.class);
@@ -109,8 +109,7 @@ class ShardFaultsTest {
     service.cluster.produce(TOPICS.grants(), 0, grant.encode(), null);
     service.cluster.drain(TOPICS.batches("default"));
 
-    assertThat(service.queries.get(id).join().orElseThrow().status())
-        .isEqualTo(JobStatus.SCHEDULED);
+    assertThat(service.queries.get(id).join().orElseThrow().status()).isEqualTo(Status.SCHEDULED);
     broken.clear();
     service.cluster.advance(60_000);
     assertThat(service.lease("bad").job().attempts()).isZero();
@@ -148,8 +147,7 @@ class ShardFaultsTest {
                 .collect(Collectors.joining(",", "[", "]"))));
 
     assertThat(seals).isNotEmpty().hasSizeLessThan(100).containsOnly(Events.Seal.COST);
-    assertThat(service.queries.queues().join().get(0).items(JobStatus.READY))
-        .isEqualTo(100 * 50_001);
+    assertThat(service.queries.queues().join().get(0).items(Status.READY)).isEqualTo(100 * 50_001);
   }
 
   @Test

@@ -2,18 +2,18 @@ package dev.sheaf.proof.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.client.SheafException;
-import dev.sheaf.internal.memory.MemoryStore;
-import dev.sheaf.internal.shard.state.BufferedStore;
-import dev.sheaf.internal.shard.state.Meta;
-import dev.sheaf.internal.shard.state.Queues;
-import dev.sheaf.internal.shard.state.StoredJob;
-import dev.sheaf.internal.shard.state.Table;
-import dev.sheaf.internal.wire.ErrorView;
-import dev.sheaf.internal.wire.MalformedException;
-import dev.sheaf.internal.wire.NewerFormatException;
-import dev.sheaf.internal.wire.Out;
+import dev.sheaf.engine.internal.shard.state.BufferedStore;
+import dev.sheaf.engine.internal.shard.state.Queues;
+import dev.sheaf.engine.internal.shard.state.ShardCountException;
+import dev.sheaf.engine.internal.shard.state.ShardCounters;
+import dev.sheaf.engine.internal.shard.state.StoredJob;
+import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.proof.formats.StoredJobs;
+import dev.sheaf.protocol.internal.wire.ErrorView;
+import dev.sheaf.protocol.internal.wire.MalformedException;
+import dev.sheaf.protocol.internal.wire.NewerFormatException;
+import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.testkit.internal.memory.MemoryStore;
 import java.util.Arrays;
 import java.util.List;
 
@@ -34,7 +34,7 @@ public final class StoredTarget {
         case 'E' -> ErrorView.read(Table.open(value));
         case 'M' -> {
           store.put(Table.META.key().toBytes(), value);
-          new Meta(store, 1);
+          new ShardCounters(store, 1);
         }
         case 'Q', 'H' -> {
           store.put(Table.QUEUE.key().text("q").toBytes(), value);
@@ -45,7 +45,7 @@ public final class StoredTarget {
       }
     } catch (MalformedException | NewerFormatException refused) {
       assertThat(refused.getMessage()).isNotBlank();
-    } catch (SheafException refused) {
+    } catch (ShardCountException refused) {
       assertThat(refused.getMessage()).contains("the shard count cannot change");
     }
   }

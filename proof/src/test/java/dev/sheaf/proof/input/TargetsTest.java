@@ -2,7 +2,7 @@ package dev.sheaf.proof.input;
 
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.sheaf.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Out;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -20,7 +20,7 @@ class TargetsTest {
 
   @ParameterizedTest
   @EnumSource
-  void inputIsHandledOrRefused(Target target) {
+  void inputIsHandledOrRefused(FuzzTarget target) {
     List<byte[]> seeds = target.seeds.get();
     List<byte[]> inputs = new ArrayList<>(seeds);
     Random random = new Random(target.ordinal());

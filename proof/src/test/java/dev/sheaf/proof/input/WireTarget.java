@@ -2,16 +2,16 @@ package dev.sheaf.proof.input;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sheaf.internal.dispatch.Dispatcher;
-import dev.sheaf.internal.kafka.Topics;
-import dev.sheaf.internal.stage.Input;
-import dev.sheaf.internal.stage.Layout;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.MalformedException;
-import dev.sheaf.internal.wire.NewerFormatException;
-import dev.sheaf.internal.wire.Out;
-import dev.sheaf.internal.wire.Reply;
+import dev.sheaf.engine.internal.dispatch.Dispatcher;
+import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.proof.formats.Messages;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.MalformedException;
+import dev.sheaf.protocol.internal.wire.NewerFormatException;
+import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Reply;
+import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -51,7 +51,7 @@ public final class WireTarget {
       long now = OneShard.START;
       Dispatcher dispatcher =
           new Dispatcher(
-              new Layout(topics, 1, Set.of()), new Recorder(), OneShard.NO_FAILURES, now);
+              new Layout(topics, 1, Set.of()), new RecordingOutlet(), OneShard.NO_FAILURES, now);
       byte[] offer = Messages.all().get("offer").bytes();
       dispatcher.receive(new Input(topics.offers(), 0, 0, now, offer, null), now);
       dispatcher.receive(new Input(topics.leases(), 0, 0, now, message, null), now);

@@ -1,9 +1,9 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.kafka.Topics;
-import dev.sheaf.internal.stage.Input;
-import dev.sheaf.internal.wire.Caller;
+import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.check.Check;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

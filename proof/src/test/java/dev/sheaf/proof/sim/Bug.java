@@ -1,7 +1,7 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.stage.Input;
-import dev.sheaf.internal.stage.Store;
+import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Store;
 import java.util.List;
 
 /** Stands between the stages and their surroundings, so that a test can plant a bug there. */

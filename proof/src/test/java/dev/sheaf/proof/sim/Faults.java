@@ -1,8 +1,8 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.kafka.Topics;
-import dev.sheaf.internal.wire.Frame;
 import dev.sheaf.proof.formats.StoredJobs;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.List;
 import java.util.Set;
 
@@ -10,13 +10,13 @@ import java.util.Set;
 final class Faults {
   private static final long MEAN_GAP_MS = 12_000;
 
-  private final Cluster cluster;
+  private final SimulatedCluster cluster;
   private final Timeline time;
   private final Broker broker;
   private final Fleet fleet;
   private final long clockJumpMs;
 
-  Faults(Cluster cluster, Fleet fleet, long clockJumpMs) {
+  Faults(SimulatedCluster cluster, Fleet fleet, long clockJumpMs) {
     this.cluster = cluster;
     this.time = cluster.time;
     this.broker = cluster.broker;
@@ -37,7 +37,7 @@ final class Faults {
   }
 
   private void strike(Fault fault) {
-    Instance instance = time.pick(cluster.instances);
+    SimulatedInstance instance = time.pick(cluster.instances);
     // Mostly short, and sometimes longer than a lease.
     long millis = time.chance(0.25) ? time.between(10_000, 25_000) : time.between(50, 5_000);
     long until = time.now() + millis;
@@ -68,13 +68,13 @@ final class Faults {
     }
   }
 
-  private void stop(List<Instance> instances, long blockMs, long downMs) {
+  private void stop(List<SimulatedInstance> instances, long blockMs, long downMs) {
     instances.forEach(instance -> instance.crash(blockMs));
     time.after(downMs, cluster::assignIdleTasks);
   }
 
   /** One clock jumps, or all of them together. */
-  private void jumpClock(Instance instance) {
+  private void jumpClock(SimulatedInstance instance) {
     long offset = time.between(-clockJumpMs, clockJumpMs);
     switch (time.between(0, 2)) {
       case 0 -> instance.clockOffset = offset;

@@ -9,11 +9,11 @@ final class Fleet {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
   private static final long RESTART_MS = 1_500;
 
-  private final Cluster cluster;
-  private final Handler handler;
-  private final List<WorkerProcess> workers = new ArrayList<>();
+  private final SimulatedCluster cluster;
+  private final SimulatedHandler handler;
+  private final List<SimulatedWorker> workers = new ArrayList<>();
 
-  Fleet(Cluster cluster, int size, Handler handler) {
+  Fleet(SimulatedCluster cluster, int size, SimulatedHandler handler) {
     this.cluster = cluster;
     this.handler = handler;
     for (int i = 0; i < size; i++) {
@@ -22,7 +22,7 @@ final class Fleet {
     supervise();
   }
 
-  WorkerProcess any() {
+  SimulatedWorker any() {
     return cluster.time.pick(workers);
   }
 
@@ -35,12 +35,12 @@ final class Fleet {
     cluster.time.after(RESTART_MS, this::supervise);
   }
 
-  private WorkerProcess start(int place) {
+  private SimulatedWorker start(int place) {
     Timeline time = cluster.time;
     List<String> queues =
         place == 0 || time.chance(0.5) ? List.of() : List.of(time.pick(Workload.QUEUES));
-    WorkerProcess worker =
-        new WorkerProcess(cluster, queues, time.between(place == 0 ? 2 : 1, 6), TIMEOUT, handler);
+    SimulatedWorker worker =
+        new SimulatedWorker(cluster, queues, time.between(place == 0 ? 2 : 1, 6), TIMEOUT, handler);
     worker.finishesByCommand = time.chance(0.2);
     return worker;
   }

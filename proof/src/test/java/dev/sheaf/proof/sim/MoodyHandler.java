@@ -1,15 +1,15 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.slots.Held;
-import dev.sheaf.internal.wire.Failure;
-import dev.sheaf.internal.wire.JobView;
-import dev.sheaf.internal.wire.Lease;
-import dev.sheaf.internal.wire.Outcome;
-import dev.sheaf.internal.wire.Verdicts;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.Violation;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Failure;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.LeaseTerms;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Verdicts;
+import dev.sheaf.worker.internal.slots.HeldJob;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** Ends jobs in every way there is. A few items always fail their batch, or kill their worker. */
-final class MoodyHandler implements Handler {
+final class MoodyHandler implements SimulatedHandler {
   private static final int POISON_EVERY = 41;
   private static final long KILLER_ITEM = 97;
 
-  private record Start(WorkerProcess worker, Held held, long at) {}
+  private record Start(SimulatedWorker worker, HeldJob held, long at) {}
 
   private final Timeline time;
   private final long faultsEndAt;
@@ -38,7 +38,7 @@ final class MoodyHandler implements Handler {
   }
 
   @Override
-  public Run start(WorkerProcess worker, Held held) {
+  public Run start(SimulatedWorker worker, HeldJob held) {
     JobView job = held.job();
     checkAlone(new Start(worker, held, time.now()));
     List<Long> items = History.itemsOf(Json.read(job.payload()));
@@ -85,7 +85,7 @@ final class MoodyHandler implements Handler {
   }
 
   private static boolean wasFrozen(Start start) {
-    return start.worker.frozenUntil + Lease.TERM_MS > start.at;
+    return start.worker.frozenUntil + LeaseTerms.TERM_MS > start.at;
   }
 
   private Outcome anyOutcome() {

@@ -1,22 +1,22 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.client.JobStatus;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.kafka.Topics;
-import dev.sheaf.internal.stage.Input;
-import dev.sheaf.internal.wire.Answer;
-import dev.sheaf.internal.wire.AsideView;
-import dev.sheaf.internal.wire.Caller;
-import dev.sheaf.internal.wire.Command;
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.JobFilter;
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.JobView;
-import dev.sheaf.internal.wire.Mail;
-import dev.sheaf.internal.wire.Reply;
-import dev.sheaf.internal.wire.Request;
+import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.AsideView;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobFilter;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Reply;
+import dev.sheaf.protocol.internal.wire.Request;
+import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Operator {
 
   int replays;
 
-  private final Cluster cluster;
+  private final SimulatedCluster cluster;
   private final Timeline time;
   private final History history;
   private final List<JobId> known;
@@ -41,7 +41,7 @@ final class Operator {
   private final Set<String> paused = new HashSet<>();
   private final List<Partition.Entry> unsent = new ArrayList<>();
 
-  Operator(Cluster cluster, History history, List<JobId> known) {
+  Operator(SimulatedCluster cluster, History history, List<JobId> known) {
     this.cluster = cluster;
     this.time = cluster.time;
     this.history = history;
@@ -55,7 +55,7 @@ final class Operator {
     }
     JobId job = known.get(Math.max(0, known.size() - time.between(1, 20)));
     Command read = new Command.Get(job.serial());
-    JobFilter dead = new JobFilter(null, null, null, Set.of(JobStatus.DEAD));
+    JobFilter dead = new JobFilter(null, null, null, Set.of(Status.DEAD));
     JobFilter bulk = new JobFilter(null, null, Set.of(Workload.BULK_TYPE), null);
     switch (time.between(0, 9)) {
       case 0, 1, 2 -> {
@@ -76,7 +76,7 @@ final class Operator {
               bulk,
               found -> history.retried(found.id().toString()));
       default -> {
-        String queue = time.pick(List.of("a", "b", Cluster.DIRECT_QUEUE));
+        String queue = time.pick(List.of("a", "b", SimulatedCluster.DIRECT_QUEUE));
         pause(queue, true);
         time.after(time.between(100, 6_000), () -> pause(queue, false));
       }
@@ -112,7 +112,7 @@ final class Operator {
   /** A resume may have timed out, so it is repeated until no queue is paused. */
   void resumeAll() {
     if (!paused.isEmpty()) {
-      List.of("a", "b", Cluster.DIRECT_QUEUE).forEach(queue -> pause(queue, false));
+      List.of("a", "b", SimulatedCluster.DIRECT_QUEUE).forEach(queue -> pause(queue, false));
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.stage.Input;
-import dev.sheaf.internal.wire.Caller;
+import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.protocol.internal.wire.Caller;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.wire.Frame;
-import dev.sheaf.internal.wire.MalformedException;
-import dev.sheaf.internal.wire.NewerFormatException;
-import dev.sheaf.internal.wire.Out;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.Violation;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.MalformedException;
+import dev.sheaf.protocol.internal.wire.NewerFormatException;
+import dev.sheaf.protocol.internal.wire.Out;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ class PlantedBugsTest {
         Check.ONE_LIVE_JOB,
         () ->
             PlantedBugs.onOutput(
-                "direct." + Cluster.DIRECT_QUEUE, record -> List.of(record, record)));
+                "direct." + SimulatedCluster.DIRECT_QUEUE, record -> List.of(record, record)));
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.kafka.Topics;
+import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,8 +16,8 @@ final class Pool {
   private final Timeline time;
   private final Broker broker;
   private final String topic;
-  private final List<WorkerProcess> members = new ArrayList<>();
-  private final Map<Partition, WorkerProcess> owners = new LinkedHashMap<>();
+  private final List<SimulatedWorker> members = new ArrayList<>();
+  private final Map<Partition, SimulatedWorker> owners = new LinkedHashMap<>();
 
   Pool(Timeline time, Broker broker) {
     this.time = time;
@@ -36,14 +36,14 @@ final class Pool {
     }
   }
 
-  void join(WorkerProcess worker) {
+  void join(SimulatedWorker worker) {
     if (!members.contains(worker)) {
       members.add(worker);
       time.after(REBALANCE_MS, this::rebalance);
     }
   }
 
-  void leave(WorkerProcess worker) {
+  void leave(SimulatedWorker worker) {
     members.remove(worker);
     owners.values().removeIf(worker::equals);
     time.after(REBALANCE_MS, this::rebalance);
@@ -64,8 +64,8 @@ final class Pool {
       return;
     }
     for (Partition partition : broker.partitions(topic)) {
-      WorkerProcess owner = owners.get(partition);
-      WorkerProcess poorest = Collections.min(members, Comparator.comparingInt(this::owned));
+      SimulatedWorker owner = owners.get(partition);
+      SimulatedWorker poorest = Collections.min(members, Comparator.comparingInt(this::owned));
       if (owner == null || owned(owner) > owned(poorest) + 1) {
         if (owner != null) {
           owner.revoke(partition);
@@ -76,7 +76,7 @@ final class Pool {
     }
   }
 
-  private int owned(WorkerProcess worker) {
+  private int owned(SimulatedWorker worker) {
     return Collections.frequency(owners.values(), worker);
   }
 }

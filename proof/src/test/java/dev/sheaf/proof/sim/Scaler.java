@@ -12,7 +12,7 @@ final class Scaler {
   int peak;
 
   private final Trial trial;
-  private final ArrayDeque<WorkerProcess> workers = new ArrayDeque<>();
+  private final ArrayDeque<SimulatedWorker> workers = new ArrayDeque<>();
   private int starting;
 
   Scaler(Trial trial) {

@@ -6,13 +6,13 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.slots.Held;
-import dev.sheaf.internal.slots.WorkerSettings;
-import dev.sheaf.internal.wire.JobView;
-import dev.sheaf.internal.wire.Outcome;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.StoredShard;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.worker.internal.slots.HeldJob;
+import dev.sheaf.worker.internal.slots.WorkerSettings;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,22 +29,23 @@ import org.slf4j.LoggerFactory;
 /** Faults that must strike at one exact moment, which chance would seldom find. */
 class ScenarioTest {
   private final Timeline time = new Timeline(1);
-  private final Cluster cluster = new Cluster(time, new Cluster.Shape(2, 1, 12, 1 << 20), Bug.NONE);
+  private final SimulatedCluster cluster =
+      new SimulatedCluster(time, new SimulatedCluster.Shape(2, 1, 12, 1 << 20), Bug.NONE);
 
   @Test
   void orderedJobDoesNotOverlapAWorkerThatWasCutOffAsItStarted() {
-    Map<Held, WorkerProcess> runs = new LinkedHashMap<>();
+    Map<HeldJob, SimulatedWorker> runs = new LinkedHashMap<>();
     List<Long> runningAtStart = new ArrayList<>();
-    Handler handler =
+    SimulatedHandler handler =
         (worker, held) -> {
           runningAtStart.add(
               runs.keySet().stream().filter(run -> runs.get(run).isRunning(run)).count());
           runs.put(held, worker);
           if (runs.size() > 1) {
-            return new Handler.Run(10, Outcome.done(), false);
+            return new SimulatedHandler.Run(10, Outcome.done(), false);
           }
           worker.isolate(60_000);
-          return new Handler.Run(60_000, Outcome.done(), false);
+          return new SimulatedHandler.Run(60_000, Outcome.done(), false);
         };
     addWorker(handler);
     addWorker(handler);
@@ -72,8 +73,8 @@ class ScenarioTest {
         2,
         (worker, held) ->
             History.itemsOf(Json.read(held.job().payload())).contains(13L)
-                ? new Handler.Run(killsAfterMs, null, true)
-                : new Handler.Run(300, Outcome.done(), false));
+                ? new SimulatedHandler.Run(killsAfterMs, null, true)
+                : new SimulatedHandler.Run(300, Outcome.done(), false));
 
     for (int item = 1; item <= 40; item++) {
       enqueue(
@@ -93,7 +94,8 @@ class ScenarioTest {
   @ValueSource(ints = {1, 2, 3, 4, 5})
   void singleSlotRunsABacklogFromEightShardsInExactDeadlineOrder(int seed) {
     Timeline clock = new Timeline(seed);
-    Cluster wide = new Cluster(clock, new Cluster.Shape(8, 2, 12, 1 << 20), Bug.NONE);
+    SimulatedCluster wide =
+        new SimulatedCluster(clock, new SimulatedCluster.Shape(8, 2, 12, 1 << 20), Bug.NONE);
     List<Integer> minutes = new ArrayList<>(IntStream.rangeClosed(1, 200).boxed().toList());
     Collections.shuffle(minutes, new Random(seed));
     for (int n : minutes) {
@@ -102,14 +104,14 @@ class ScenarioTest {
     }
     clock.runFor(5_000);
     List<JobView> ran = new ArrayList<>();
-    new WorkerProcess(
+    new SimulatedWorker(
         wide,
         List.of(),
         1,
         WorkerSettings.DEFAULT_TIMEOUT,
         (worker, held) -> {
           ran.add(held.job());
-          return new Handler.Run(200, Outcome.done(), false);
+          return new SimulatedHandler.Run(200, Outcome.done(), false);
         });
     clock.runFor(60_000);
 
@@ -121,7 +123,7 @@ class ScenarioTest {
   @ValueSource(ints = {3_500, 20_000})
   void instanceThatReadsLateStillHandsOutJobs(int lateMs) {
     cluster.instances.get(0).clockOffset = lateMs;
-    addWorker((worker, held) -> new Handler.Run(10, Outcome.done(), false));
+    addWorker((worker, held) -> new SimulatedHandler.Run(10, Outcome.done(), false));
     IntStream.range(0, 20).forEach(i -> enqueue("{'type':'t','payload':" + i + "}"));
     time.runFor(15_000);
 
@@ -132,11 +134,11 @@ class ScenarioTest {
   @Test
   void clockThatIsAheadOfTheBrokersIsNamedInTheLog() {
     ListAppender<ILoggingEvent> log = new ListAppender<>();
-    Logger logger = (Logger) LoggerFactory.getLogger("dev.sheaf.internal.dispatch");
+    Logger logger = (Logger) LoggerFactory.getLogger("dev.sheaf.engine.internal.dispatch");
     log.start();
     logger.addAppender(log);
     try {
-      addWorker((worker, held) -> new Handler.Run(10, Outcome.done(), false));
+      addWorker((worker, held) -> new SimulatedHandler.Run(10, Outcome.done(), false));
       time.runFor(30_000);
       assertThat(log.list).isEmpty();
 
@@ -151,8 +153,8 @@ class ScenarioTest {
     }
   }
 
-  private void addWorker(Handler handler) {
-    new WorkerProcess(cluster, List.of(), 2, WorkerSettings.DEFAULT_TIMEOUT, handler);
+  private void addWorker(SimulatedHandler handler) {
+    new SimulatedWorker(cluster, List.of(), 2, WorkerSettings.DEFAULT_TIMEOUT, handler);
   }
 
   private void enqueue(String json) {

@@ -1,10 +1,10 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.wire.JobView;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.Ledger;
 import dev.sheaf.proof.check.StoredShard;
+import dev.sheaf.protocol.internal.wire.JobView;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -22,8 +22,8 @@ final class Simulation {
 
   private final Timeline time;
   private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
-  private final Cluster.Shape shape;
-  private final Cluster cluster;
+  private final SimulatedCluster.Shape shape;
+  private final SimulatedCluster cluster;
 
   Simulation(long seed, Bug bug) {
     time = new Timeline(seed);
@@ -34,12 +34,12 @@ final class Simulation {
       faults.add(Fault.STALE_STATE);
     }
     shape =
-        new Cluster.Shape(
+        new SimulatedCluster.Shape(
             time.between(1, 3),
             time.between(1, 3),
             time.pick(List.of(4, 12, 100)),
             time.pick(List.of(0, 6_000, 1 << 20)));
-    cluster = new Cluster(time, shape, bug);
+    cluster = new SimulatedCluster(time, shape, bug);
   }
 
   /** Throws a {@link Violation}, or whatever the code under test throws. */
@@ -47,7 +47,7 @@ final class Simulation {
     long clockJumpMs =
         faults.contains(Fault.CLOCK_JUMP) ? time.pick(List.of(2_000, 20_000, 90_000)) : 0;
     History history = new History(2 * clockJumpMs);
-    Recorder recorder = new Recorder(cluster, history, faults);
+    HistoryRecorder recorder = new HistoryRecorder(cluster, history, faults);
     Workload workload = new Workload(cluster, history, faults.contains(Fault.THROWING_STAGES));
     Operator operator = new Operator(cluster, history, workload.known);
     long end = time.now() + FAULTY_MS;

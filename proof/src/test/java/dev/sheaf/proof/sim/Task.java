@@ -1,6 +1,6 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.stage.Stage;
+import dev.sheaf.engine.internal.stage.Stage;
 import java.util.List;
 
 /** One stage with its inputs and its store. It outlives the instances that run it. */
@@ -19,7 +19,7 @@ final class Task {
   private final Factory factory;
 
   interface Factory {
-    Stage create(UndoStore store, Instance instance, long now);
+    Stage create(UndoStore store, SimulatedInstance instance, long now);
   }
 
   Task(List<Partition> inputs, Factory factory) {
@@ -27,7 +27,7 @@ final class Task {
     this.factory = factory;
   }
 
-  void start(Instance instance, Alarm alarm, long now) {
+  void start(SimulatedInstance instance, Alarm alarm, long now) {
     stage = factory.create(store, instance, now);
     readers = inputs.stream().map(input -> input.read(alarm)).toList();
   }

@@ -1,10 +1,10 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.enqueue.ValidEnqueue;
-import dev.sheaf.internal.route.Router;
-import dev.sheaf.internal.stage.Events;
-import dev.sheaf.internal.stage.Outlet;
+import dev.sheaf.engine.internal.route.Router;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.proof.check.Check;
+import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 
 /**
  * Makes the stages throw. They report events in the middle of their work, with their state half

@@ -1,10 +1,10 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.internal.enqueue.Limits;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.slots.Held;
-import dev.sheaf.internal.slots.WorkerSettings;
-import dev.sheaf.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.worker.internal.slots.HeldJob;
+import dev.sheaf.worker.internal.slots.WorkerSettings;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
@@ -14,7 +14,7 @@ final class Trial {
   static final String QUEUE = "default";
 
   final Timeline time = new Timeline(1);
-  final Cluster cluster;
+  final SimulatedCluster cluster;
   long started;
 
   /** Jobs that started after the time that their payload names. */
@@ -27,12 +27,14 @@ final class Trial {
 
   /** Jobs take from half to one and a half times {@code jobMs}. */
   Trial(long hopMs, long jobMs) {
-    this.cluster = new Cluster(time, new Cluster.Shape(8, 2, hopMs, 32 << 20), Bug.NONE);
+    this.cluster =
+        new SimulatedCluster(time, new SimulatedCluster.Shape(8, 2, hopMs, 32 << 20), Bug.NONE);
     this.jobMs = jobMs;
   }
 
-  WorkerProcess addWorker(int slots) {
-    return new WorkerProcess(cluster, List.of(), slots, WorkerSettings.DEFAULT_TIMEOUT, this::run);
+  SimulatedWorker addWorker(int slots) {
+    return new SimulatedWorker(
+        cluster, List.of(), slots, WorkerSettings.DEFAULT_TIMEOUT, this::run);
   }
 
   /**
@@ -74,16 +76,16 @@ final class Trial {
   private void produce(String record) {
     cluster.broker.produce(
         cluster.topics.enqueue(),
-        time.between(0, Cluster.ENQUEUE_PARTITIONS - 1),
+        time.between(0, SimulatedCluster.ENQUEUE_PARTITIONS - 1),
         record.getBytes(StandardCharsets.UTF_8));
   }
 
-  private Handler.Run run(WorkerProcess worker, Held held) {
+  private SimulatedHandler.Run run(SimulatedWorker worker, HeldJob held) {
     long now = time.now();
     long millis = jobMs + time.between(-jobMs / 2, jobMs / 2);
     started++;
     late += now > Json.read(held.job().payload()).path("due").asLong(Long.MAX_VALUE) ? 1 : 0;
     busyMs += Math.max(0, Math.min(measureTo, now + millis) - Math.max(measureFrom, now));
-    return new Handler.Run(millis, Outcome.done(), false);
+    return new SimulatedHandler.Run(millis, Outcome.done(), false);
   }
 }

@@ -3,16 +3,16 @@ package dev.sheaf.proof.sim;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.internal.enqueue.UniqueRule;
-import dev.sheaf.internal.json.Json;
-import dev.sheaf.internal.stage.Input;
-import dev.sheaf.internal.wire.Answer;
-import dev.sheaf.internal.wire.Caller;
-import dev.sheaf.internal.wire.JobId;
-import dev.sheaf.internal.wire.Reply;
+import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.Violation;
+import dev.sheaf.protocol.internal.enqueue.UniqueRule;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.Reply;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Workload {
   /** Jobs that receipts have named. */
   final List<JobId> known = new ArrayList<>();
 
-  private final Cluster cluster;
+  private final SimulatedCluster cluster;
   private final Timeline time;
   private final History history;
   private final List<JsonNode> calls = new ArrayList<>();
@@ -43,7 +43,7 @@ final class Workload {
   private int hugeLeft;
   private int crowdsLeft;
 
-  Workload(Cluster cluster, History history, boolean stagesThrow) {
+  Workload(SimulatedCluster cluster, History history, boolean stagesThrow) {
     this.stagesThrow = stagesThrow;
     this.cluster = cluster;
     this.time = cluster.time;
@@ -58,7 +58,7 @@ final class Workload {
     if (cluster.broker.isDown()) {
       return;
     }
-    int partition = time.between(0, Cluster.ENQUEUE_PARTITIONS - 1);
+    int partition = time.between(0, SimulatedCluster.ENQUEUE_PARTITIONS - 1);
     ArrayNode enqueues = Json.array();
     if (hugeLeft > 0 && time.chance(0.2)) {
       enqueues.add(huge());
@@ -132,7 +132,7 @@ final class Workload {
   /** A key whose enqueues must keep their order names the partition, and so stays on it. */
   private ObjectNode enqueue(int partition) {
     ObjectNode enqueue = Json.object();
-    enqueue.put("queue", time.chance(0.1) ? Cluster.DIRECT_QUEUE : time.pick(QUEUES));
+    enqueue.put("queue", time.chance(0.1) ? SimulatedCluster.DIRECT_QUEUE : time.pick(QUEUES));
     enqueue.put("max_latency", time.pick(List.of("3s", "10s", "10m")));
     enqueue.put("retry_limit", time.chance(0.1) ? 12 : time.between(0, 3));
     enqueue

@@ -1,0 +1,179 @@
+package dev.sheaf.bench.internal;
+
+import static dev.sheaf.bench.internal.report.Target.atLeast;
+import static dev.sheaf.bench.internal.report.Target.atMost;
+
+import dev.sheaf.bench.internal.baseline.Graphile;
+import dev.sheaf.bench.internal.baseline.StreamsBaseline;
+import dev.sheaf.bench.internal.measure.BusyWorkers;
+import dev.sheaf.bench.internal.measure.Deadlines;
+import dev.sheaf.bench.internal.measure.DispatcherLoad;
+import dev.sheaf.bench.internal.measure.Footprint;
+import dev.sheaf.bench.internal.measure.Isolation;
+import dev.sheaf.bench.internal.measure.LargeState;
+import dev.sheaf.bench.internal.measure.Latency;
+import dev.sheaf.bench.internal.measure.Throughput;
+import dev.sheaf.bench.internal.measure.Throughput.Input;
+import dev.sheaf.bench.internal.report.Target;
+import dev.sheaf.bench.internal.rig.LocalSheaf;
+import dev.sheaf.bench.internal.rig.Pipeline;
+import dev.sheaf.bench.internal.rig.PushWorkload;
+import dev.sheaf.client.Key;
+import dev.sheaf.protocol.internal.json.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Everything that the benchmark measures, at full size, and what Sheaf aims for. */
+final class Catalog {
+  static final Set<String> QUICK_GROUPS = Set.of("throughput", "latency");
+  static final String PEERS = "peers";
+
+  /** Two thirds of the throughput is one and a half times the cost. */
+  private static final double GROWTH = 1 / 1.5;
+
+  private static final PushWorkload SINGLE = PushWorkload.single("push");
+  private static final PushWorkload FOLD = delayed(1_000, 100);
+  private static final PushWorkload WIDE = delayed(10, 1_000);
+
+  /** The router does not remember enqueues with such a key, and parses each in full. */
+  private static final PushWorkload PARSED =
+      PushWorkload.folding(
+          "push", 1_000, 100, rules -> rules.key(Key.only(".app")).maxDelay(Duration.ofSeconds(1)));
+
+  static final List<Contender> CONTENDERS =
+      List.of(
+          rate("throughput", "identity", StreamsBaseline::identity, FOLD, Input.PLAIN, 2_000_000),
+          rate("throughput", "fold", LocalSheaf::start, FOLD, Input.PLAIN, 2_000_000),
+          rate("throughput", "naive", StreamsBaseline::naive, FOLD, Input.PLAIN, 400_000),
+          rate("throughput", "fold_packed", LocalSheaf::start, FOLD, Input.PACKED, 2_000_000),
+          rate("throughput", "fold_parsed", LocalSheaf::start, PARSED, Input.PLAIN, 1_000_000),
+          rate("throughput", "naive_wide", StreamsBaseline::naive, WIDE, Input.PLAIN, 80_000),
+          rate("throughput", "fold_wide", LocalSheaf::start, WIDE, Input.PLAIN, 1_200_000),
+          rate("throughput", "single", LocalSheaf::start, SINGLE, Input.PLAIN, 300_000),
+          new Contender("latency", "hop_p50_ms", Latency::hop),
+          new Contender("latency", "idle_p50_ms", Latency::sheaf),
+          new Contender(PEERS, "graphile_fold", run -> Graphile.measure(run, "fold", 160_000)),
+          rate(PEERS, "live_fold", LocalSheaf::start, FOLD, Input.LIVE, 1_600_000),
+          new Contender(PEERS, "graphile_single", run -> Graphile.measure(run, "single", 100_000)),
+          rate(PEERS, "live_single", LocalSheaf::start, SINGLE, Input.LIVE, 300_000),
+          new Contender(PEERS, "graphile_idle_p50_ms", run -> Graphile.measure(run, "idle", 120)),
+          new Contender(
+              "busy", "busy_spread", run -> BusyWorkers.measure(run, BusyWorkers.Load.SPREAD)),
+          new Contender(
+              "busy", "busy_hot", run -> BusyWorkers.measure(run, BusyWorkers.Load.HOT_KEY)),
+          new Contender(
+              "busy", "busy_flood", run -> BusyWorkers.measure(run, BusyWorkers.Load.FLOOD)),
+          new Contender("deadlines", "missed_pct", run -> Deadlines.measure(run, false)),
+          new Contender("deadlines", "missed_fifo_pct", run -> Deadlines.measure(run, true)),
+          new Contender(
+              "isolation", "beside_timers_ms", true, run -> Isolation.timers(run, 2_000_000)),
+          new Contender("isolation", "beside_folds_ms", true, Isolation::folds),
+          new Contender(
+              "isolation", "beside_backlog_ms", true, run -> Isolation.backlog(run, 3_000_000)),
+          limit(100, false),
+          limit(10_000, false),
+          limit(100, true),
+          limit(10_000, true),
+          new Contender("state", "waiting_100k", true, run -> LargeState.waiting(run, 100_000)),
+          new Contender("state", "waiting_1m", true, run -> LargeState.waiting(run, 1_000_000)),
+          new Contender("state", "open_100k", true, run -> LargeState.open(run, 100_000)),
+          new Contender("state", "open_1m", true, run -> LargeState.open(run, 1_000_000)),
+          new Contender(
+              "dispatcher",
+              "dispatcher_1s_cpu_pct",
+              run -> DispatcherLoad.measure(run, Duration.ofSeconds(1))),
+          new Contender(
+              "dispatcher",
+              "dispatcher_100ms_cpu_pct",
+              run -> DispatcherLoad.measure(run, Duration.ofMillis(100))),
+          new Contender("footprint", "help_ms", Footprint::help),
+          new Contender("footprint", "serve_idle_cpu_pct", true, Footprint::idle));
+
+  private Catalog() {}
+
+  static List<Target> targets() {
+    List<Target> targets =
+        new ArrayList<>(
+            List.of(
+                atLeast("fold", 0.4, "identity"),
+                atLeast("fold", 2, "naive"),
+                atLeast("fold_packed", 0.8, "identity"),
+                atLeast("fold_wide", 6, "naive_wide"),
+                atLeast("single", 0.12, "identity"),
+                atMost("idle_p50_ms", 6, "hop_p50_ms"),
+                atLeast("live_fold", 5, "graphile_fold"),
+                atLeast("live_single", 1, "graphile_single"),
+                atMost("missed_pct", 1, null),
+                atMost("beside_timers_ms", 1_000, null),
+                atMost("beside_folds_ms", 1_000, null),
+                atMost("beside_backlog_ms", 1_000, null),
+                atLeast("limit_10000", GROWTH, "limit_100"),
+                atLeast("limit_10000_dedup", GROWTH, "limit_100_dedup"),
+                atLeast("waiting_1m", GROWTH, "waiting_100k"),
+                atLeast("open_1m", GROWTH, "open_100k"),
+                atMost("serve_idle_cpu_pct", 10, null),
+                atMost("help_ms", 500, null)));
+    for (String load : List.of("spread", "hot", "flood")) {
+      for (String job : List.of("5ms", "100ms", "10s")) {
+        targets.add(atLeast("busy_" + load + "_" + job + "_pct", 90, null));
+      }
+    }
+    return targets;
+  }
+
+  /** The contenders with these keys or groups. Throws for a name that matches none. */
+  static List<Contender> named(List<String> names) {
+    for (String name : names) {
+      if (CONTENDERS.stream().noneMatch(contender -> contender.isNamed(name))) {
+        throw new IllegalArgumentException(
+            "there is no key or group "
+                + Json.quote(name)
+                + "; there are "
+                + CONTENDERS.stream()
+                    .flatMap(contender -> Stream.of(contender.group(), contender.key()))
+                    .distinct()
+                    .collect(Collectors.joining(", ")));
+      }
+    }
+    return CONTENDERS.stream()
+        .filter(contender -> names.stream().anyMatch(contender::isNamed))
+        .toList();
+  }
+
+  private static PushWorkload delayed(int keys, int limit) {
+    return PushWorkload.folding(
+        "push", keys, limit, rules -> rules.maxDelay(Duration.ofSeconds(1)));
+  }
+
+  /** The delay is long enough for every batch to reach its limit. */
+  private static Contender limit(int limit, boolean dedup) {
+    PushWorkload workload =
+        PushWorkload.folding(
+            "push",
+            10,
+            limit,
+            rules -> (dedup ? rules.dedup() : rules).maxDelay(Duration.ofMinutes(1)));
+    return rate(
+        "limits",
+        "limit_" + limit + (dedup ? "_dedup" : ""),
+        LocalSheaf::start,
+        workload,
+        Input.PLAIN,
+        800_000);
+  }
+
+  private static Contender rate(
+      String group,
+      String key,
+      Pipeline.Starter starter,
+      PushWorkload workload,
+      Input input,
+      int items) {
+    return new Contender(
+        group, key, run -> Throughput.measure(run, starter, workload, input, items));
+  }
+}

@@ -1,0 +1,25 @@
+package dev.sheaf.bench.internal.rig;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class TallyTest {
+  private final Tally tally = new Tally();
+
+  @Test
+  void repeatedItemCannotStandInForALostOne() {
+    IntStream.of(0, 1, 1).forEach(tally::see);
+
+    assertThat(tally.count()).isEqualTo(2);
+  }
+
+  @Test
+  void strangeItemCannotStandInForALostOne() {
+    IntStream.of(0, 1, 7).forEach(tally::see);
+
+    assertThatThrownBy(() -> tally.await(3)).hasMessage("item 7 arrived, but was never sent");
+  }
+}

@@ -1,0 +1,88 @@
+package dev.sheaf.cli.internal.enqueue;
+
+import dev.sheaf.cli.internal.console.StopSignal;
+import dev.sheaf.cli.internal.console.Terminal;
+import dev.sheaf.cli.internal.console.Words;
+import dev.sheaf.cli.internal.flags.KafkaFlags;
+import dev.sheaf.client.Connection;
+import dev.sheaf.client.internal.send.Gateway;
+import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.JobJson;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Enqueues from files or standard input. */
+@Command(
+    name = "enqueue",
+    description = {
+      "Enqueue jobs from files or standard input.",
+      "Reads JSON Lines, an array, or pretty-printed objects, and prints a receipt a line, in order. "
+          + "Names the file and line of each refusal, goes on, and then exits with 1."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  echo '{\"type\":\"push\",\"payload\":[\"a\"],\"batch\":{\"limit\":100}}' | sheaf enqueue",
+      "  sheaf enqueue --no-wait monday.jsonl tuesday.jsonl"
+    })
+public final class EnqueueCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Parameters(paramLabel = "FILE", description = "Files of enqueues; none or - is standard input.")
+  List<String> files = List.of();
+
+  @Option(
+      names = "--no-wait",
+      description = "Wait only until Kafka has the enqueues, and print how many it took.")
+  boolean noWait;
+
+  @Mixin final KafkaFlags kafka = new KafkaFlags();
+
+  public EnqueueCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException, Terminal.OutputFailure {
+    Connection connection = kafka.connection();
+    List<EnqueueSource> inputs = EnqueueSource.of(files, terminal);
+    try (Gateway gateway = new Gateway(connection);
+        StopSignal stop = new StopSignal()) {
+      if (files.isEmpty() && terminal.isInteractive()) {
+        terminal.note("Type enqueues as JSON; Ctrl-D ends.");
+      }
+      Feed.Totals totals = (noWait ? counting(gateway) : withReceipts(gateway)).run(inputs, stop);
+      if (noWait) {
+        terminal.print(String.valueOf(totals.accepted()));
+      }
+      if (totals.refused() > 0) {
+        terminal.error(
+            Words.number(totals.accepted())
+                + " enqueued, "
+                + Words.number(totals.refused())
+                + " refused");
+      } else if (totals.accepted() == 0 && totals.complete()) {
+        terminal.note("The input has no enqueues.");
+      }
+      return totals.exitStatus();
+    }
+  }
+
+  private Feed<Void> counting(Gateway gateway) {
+    return new Feed<>(
+        terminal, json -> gateway.enqueue(Outgoing.of(json, gateway.now())), stored -> {});
+  }
+
+  private Feed<Answer.Accepted> withReceipts(Gateway gateway) {
+    return new Feed<>(
+        terminal,
+        json -> gateway.submit(Outgoing.of(json, gateway.now())),
+        receipts ->
+            terminal.print(receipts.stream().map(JobJson::receipt).map(Json::text).toList()));
+  }
+}

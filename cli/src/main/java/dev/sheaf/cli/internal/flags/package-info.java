@@ -1,0 +1,5 @@
+/** The flags and value types that several commands share. */
+@NullMarked
+package dev.sheaf.cli.internal.flags;
+
+import org.jspecify.annotations.NullMarked;

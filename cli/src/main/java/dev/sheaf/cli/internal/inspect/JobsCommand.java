@@ -1,0 +1,13 @@
+package dev.sheaf.cli.internal.inspect;
+
+import picocli.CommandLine.Command;
+
+/** The commands about jobs. */
+@Command(
+    name = "jobs",
+    description = "Show, retry and delete jobs.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {GetCommand.class, ListCommand.class, RetryCommand.class, DeleteCommand.class},
+    footerHeading = "%nExamples:%n",
+    footer = {"  sheaf jobs list --status dead", "  sheaf jobs retry --queue push"})
+public final class JobsCommand {}

@@ -1,0 +1,138 @@
+package dev.sheaf.cli.internal.inspect;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.internal.console.Terminal;
+import dev.sheaf.cli.internal.console.TextTable;
+import dev.sheaf.cli.internal.console.Words;
+import dev.sheaf.cli.internal.flags.FlagValues;
+import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.send.Channel;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Status;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/**
+ * Shows, pauses and resumes queues. The actions are arguments and not subcommands, so that the
+ * Kafka flags count wherever they stand.
+ */
+@Command(
+    name = "queues",
+    customSynopsis = "sheaf queues [OPTIONS] [pause|resume QUEUE...]",
+    description = {
+      "Show each queue's backlog, or pause or resume queues.",
+      "A paused queue goes on folding enqueues, and hands out no jobs."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {"  sheaf queues", "  sheaf queues pause push mail"})
+public final class QueuesCommand extends Inspection {
+  enum Action {
+    PAUSE,
+    RESUME;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  @Parameters(index = "0", arity = "0..1", paramLabel = "ACTION", description = "pause or resume.")
+  @Nullable Action action;
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "QUEUE",
+      converter = FlagValues.AsName.class,
+      description = "The queues to pause or resume.")
+  List<String> names = List.of();
+
+  public QueuesCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    require(action == null || !names.isEmpty(), "name the queues to " + action);
+    return ask(
+        queries -> {
+          List<QueueView> queues = Channel.await(queries.queues());
+          long now = System.currentTimeMillis();
+          if (action != null) {
+            for (String name : names) {
+              setPaused(queries, name, queues.stream().anyMatch(q -> q.name().equals(name)));
+            }
+          } else if (json) {
+            terminal.print(queues.stream().map(queue -> Json.text(asJson(queue, now))).toList());
+          } else if (queues.isEmpty()) {
+            terminal.note("There are no queues. One appears with its first job.");
+          } else {
+            terminal.print(table(queues, now));
+          }
+          return 0;
+        });
+  }
+
+  private void setPaused(JobQueries queries, String name, boolean known)
+      throws Terminal.OutputFailure {
+    boolean paused = action == Action.PAUSE;
+    Channel.await(queries.setPaused(name, paused));
+    if (!known) {
+      String state = paused ? " has no jobs yet" : " has no jobs and no pause to end";
+      terminal.note("Queue " + Json.quote(name) + state + "; is it spelt right?");
+    }
+    terminal.print(
+        json
+            ? Json.text(Json.object().put("name", name).put("paused", paused))
+            : name + (paused ? " is paused" : " is running"));
+  }
+
+  private static ObjectNode asJson(QueueView queue, long now) {
+    ObjectNode json = Json.object().put("name", queue.name()).put("paused", queue.paused());
+    ObjectNode jobs = json.putObject("jobs");
+    ObjectNode items = json.putObject("items");
+    for (Status status : Status.values()) {
+      jobs.put(status.label(), queue.jobs(status));
+      items.put(status.label(), queue.items(status));
+    }
+    json.put("overdue_ms", queue.overdueMs(now));
+    return queue.isLateByOrderKey(now) ? json.put("held", "order_key") : json;
+  }
+
+  private static List<String> table(List<QueueView> queues, long now) {
+    TextTable table =
+        new TextTable(
+            "QUEUE",
+            "STATE",
+            ">READY",
+            ">SCHEDULED",
+            ">IN FLIGHT",
+            ">DEAD",
+            ">WAITING ITEMS",
+            ">OVERDUE");
+    for (QueueView queue : queues) {
+      long overdue = queue.overdueMs(now);
+      table.add(
+          queue.name(),
+          state(queue, now),
+          Words.number(queue.jobs(Status.READY)),
+          Words.number(queue.jobs(Status.SCHEDULED)),
+          Words.number(queue.jobs(Status.IN_FLIGHT)),
+          Words.number(queue.jobs(Status.DEAD)),
+          Words.number(queue.items(Status.READY) + queue.items(Status.SCHEDULED)),
+          overdue == 0 ? "-" : Moments.span(overdue));
+    }
+    return table.lines();
+  }
+
+  private static String state(QueueView queue, long now) {
+    if (queue.paused()) {
+      return "paused";
+    }
+    return queue.isLateByOrderKey(now) ? "held by an order key" : "running";
+  }
+}

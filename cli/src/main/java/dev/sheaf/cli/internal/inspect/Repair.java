@@ -1,0 +1,95 @@
+package dev.sheaf.cli.internal.inspect;
+
+import dev.sheaf.cli.internal.console.CommandFailure;
+import dev.sheaf.cli.internal.console.Terminal;
+import dev.sheaf.cli.internal.console.Words;
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.query.ConflictException;
+import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.send.Channel;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.JobFilter;
+import dev.sheaf.protocol.internal.wire.JobId;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A change to the jobs that are named, or else to all that match a filter. */
+abstract class Repair extends Inspection {
+  private final String pastTense;
+
+  @Parameters(paramLabel = "ID", description = "The jobs, if no filter is given.")
+  List<String> ids = List.of();
+
+  @Mixin final FilterFlags filters = new FilterFlags();
+
+  @Option(names = "--all", description = "Go ahead with no id and no filter.")
+  boolean all;
+
+  Repair(Terminal terminal, String pastTense) {
+    super(terminal);
+    this.pastTense = pastTense;
+  }
+
+  /** Whether there was such a job. */
+  abstract CompletableFuture<Boolean> one(JobQueries queries, JobId id);
+
+  /** How many jobs were changed. */
+  abstract long many(JobQueries queries, JobFilter filter) throws IOException;
+
+  /** Throws for wrong usage that only a bulk change can have. */
+  void checkBulk(JobFilter filter) {}
+
+  @Override
+  public final Integer call() throws IOException {
+    JobFilter filter = filters.filter();
+    boolean bulk = all || !filter.equals(JobFilter.ALL);
+    require(
+        bulk || !ids.isEmpty(),
+        "say which jobs: by id, with --queue, --type or --status, or --all");
+    require(!bulk || ids.isEmpty(), "give ids or filters, not both");
+    if (bulk) {
+      checkBulk(filter);
+    }
+    List<JobId> named = ids.stream().distinct().map(Inspection::id).toList();
+    return ask(
+        queries -> {
+          long changed = bulk ? many(queries, filter) : each(queries, named);
+          terminal.print(
+              json
+                  ? Json.text(Json.object().put(pastTense, changed))
+                  : Words.count(changed, "job") + " " + pastTense);
+          return changed < named.size() ? 1 : 0;
+        });
+  }
+
+  /** Waits for a bulk change, which a failure may leave half done. */
+  final long swept(CompletableFuture<Long> sweep) {
+    try {
+      return Channel.await(sweep);
+    } catch (SheafException e) {
+      throw new CommandFailure(e.getMessage() + " (some jobs may have been " + pastTense + ")", e);
+    }
+  }
+
+  private long each(JobQueries queries, List<JobId> named) {
+    long changed = 0;
+    for (JobId id : named) {
+      try {
+        if (Channel.await(one(queries, id))) {
+          changed++;
+        } else {
+          terminal.error(missing(id));
+        }
+      } catch (ConflictException e) {
+        terminal.error(id + ": " + e.getMessage());
+      } catch (SheafException e) {
+        throw new CommandFailure("stopped at " + id + ": " + e.getMessage(), e);
+      }
+    }
+    return changed;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.sheaf.cli.internal.serve;
+
+import dev.sheaf.cli.internal.flags.FlagValues;
+import dev.sheaf.client.Connection;
+import dev.sheaf.streamapp.internal.http.HttpSettings;
+import dev.sheaf.streamapp.internal.service.ServiceSettings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The flags that {@code serve} and {@code dev} share. */
+final class ServiceFlags {
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec command;
+
+  @Option(
+      names = "--shards",
+      paramLabel = "N",
+      description = "Fixed when the topics are made. Default: as the topics have, or 8.")
+  int shards;
+
+  @Option(
+      names = "--state-dir",
+      paramLabel = "DIR",
+      description =
+          "This instance's state. Default: .sheaf/state, or for dev, state in the data directory.")
+  @Nullable Path stateDir;
+
+  @Option(
+      names = "--direct-queues",
+      paramLabel = "QUEUE",
+      split = ",",
+      description = "Queues whose jobs go to a plain topic, for ordinary consumer groups.")
+  List<String> directQueues = List.of();
+
+  @Option(names = "--threads", paramLabel = "N", description = "Stream threads. Default: 1.")
+  int threads = 1;
+
+  @Option(
+      names = "--standby-replicas",
+      paramLabel = "N",
+      description = "Warm copies of each shard on other instances. Default: 0.")
+  int standbyReplicas;
+
+  @Option(names = "--no-create-topics", description = "Use only topics that exist already.")
+  boolean noCreateTopics;
+
+  @Option(
+      names = "--http-host",
+      paramLabel = "HOST",
+      description =
+          "Default: 127.0.0.1. An address beyond loopback needs --http-token or --http-no-auth.")
+  String httpHost = HttpSettings.DEFAULT_HOST;
+
+  @Option(
+      names = "--http-port",
+      paramLabel = "PORT",
+      converter = FlagValues.AsPort.class,
+      description = "For the API, the dashboard and metrics; 0 picks a free one. Default: 7890.")
+  int httpPort = HttpSettings.DEFAULT_PORT;
+
+  @Option(
+      names = "--http-token",
+      paramLabel = "TOKEN",
+      description = "The bearer token that requests need. Prefer the variable: ps shows flags.")
+  @Nullable String httpToken;
+
+  @Option(names = "--http-no-auth", description = "Serve beyond loopback without a token.")
+  boolean httpNoAuth;
+
+  ServiceSettings service(Connection connection, Path defaultStateDir) {
+    return FlagValues.checked(
+        command,
+        () ->
+            new ServiceSettings(
+                connection,
+                Objects.requireNonNullElse(stateDir, defaultStateDir),
+                shards,
+                Set.copyOf(directQueues),
+                !noCreateTopics,
+                threads,
+                standbyReplicas));
+  }
+
+  HttpSettings http() {
+    return FlagValues.checked(
+        command, () -> new HttpSettings(httpHost, httpPort, httpToken, httpNoAuth));
+  }
+}

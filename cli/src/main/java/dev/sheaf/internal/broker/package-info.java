@@ -1,5 +1,0 @@
-/** Apache Kafka, run inside this process for the demo, development and tests. */
-@NullMarked
-package dev.sheaf.internal.broker;
-
-import org.jspecify.annotations.NullMarked;

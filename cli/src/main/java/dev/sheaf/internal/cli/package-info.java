@@ -1,5 +1,0 @@
-/** The sheaf command: flags, output and logging, and one class for each subcommand. */
-@NullMarked
-package dev.sheaf.internal.cli;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads enqueues from files and pipes, in the forms that people save them in. */
-@NullMarked
-package dev.sheaf.internal.input;
-
-import org.jspecify.annotations.NullMarked;

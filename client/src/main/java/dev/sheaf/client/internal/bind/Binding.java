@@ -1,0 +1,71 @@
+package dev.sheaf.client.internal.bind;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.sheaf.client.SheafException;
+import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.SpeltTrees;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Turns users' payload objects into JSON and back. */
+public final class Binding {
+  /** Ignores unknown members, so that producers can gain a field before their workers do. */
+  public static final ObjectMapper DEFAULT_MAPPER = defaults().addModule(new NamedZones()).build();
+
+  private Binding() {}
+
+  /** All of the default mapper but the names of time zones. */
+  static JsonMapper.Builder defaults() {
+    return JsonMapper.builder()
+        .addModules(new JavaTimeModule(), new Jdk8Module(), new SpeltTrees())
+        .addModule(new SimpleModule().setDeserializerModifier(new SqlDates()))
+        .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+        .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+        .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+        .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+        .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+        .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+        .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+  }
+
+  /** Goes through text, so that the tree is exact whatever the mapper's settings. */
+  public static JsonNode write(ObjectMapper mapper, @Nullable Object payload) {
+    try {
+      byte[] text = mapper.writeValueAsBytes(payload);
+      return EnqueueParser.tree(text, 0, text.length);
+    } catch (JsonProcessingException e) {
+      throw Refusal.of("payload", "cannot be written as JSON: " + e.getOriginalMessage());
+    }
+  }
+
+  public static <T> T read(ObjectMapper mapper, JsonNode json, Class<T> type) {
+    if (JsonNode.class.isAssignableFrom(type) && type.isInstance(json)) {
+      return type.cast(json);
+    }
+    try {
+      return mapper.readValue(new TreeTokens(json, mapper), type);
+    } catch (IOException e) {
+      throw new SheafException(
+          "cannot read "
+              + Json.show(json)
+              + " as "
+              + type.getSimpleName()
+              + ": "
+              + (e instanceof JsonProcessingException fault
+                  ? fault.getOriginalMessage()
+                  : e.getMessage()),
+          e);
+    }
+  }
+}

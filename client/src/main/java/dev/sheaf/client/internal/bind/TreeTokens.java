@@ -1,0 +1,27 @@
+package dev.sheaf.client.internal.bind;
+
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.TreeTraversingParser;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A tree's tokens, with each number as a parser of the tree's text would give it. */
+final class TreeTokens extends TreeTraversingParser {
+  TreeTokens(JsonNode tree, ObjectMapper mapper) {
+    super(tree, mapper);
+  }
+
+  @Override
+  public @Nullable String getText() {
+    JsonToken token = currentToken();
+    return token != null && token.isNumeric() ? currentNode().asText() : super.getText();
+  }
+
+  /** Jackson goes through a double, and rounding twice can give the float next to the right one. */
+  @Override
+  public float getFloatValue() throws IOException {
+    return Float.parseFloat(currentNumericNode().asText());
+  }
+}

@@ -1,0 +1,211 @@
+package dev.sheaf.client.internal.query;
+
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.send.Channel;
+import dev.sheaf.protocol.internal.enqueue.Names;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.ErrorView;
+import dev.sheaf.protocol.internal.wire.JobFilter;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.QueueView;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Questions and repairs for the whole cluster. A future fails with {@link UnavailableException} if
+ * a shard that it needs does not answer, so no answer is ever partial; a bulk change that fails may
+ * have changed some jobs. Long ones go in slices, each with the channel's timeout.
+ */
+public final class JobQueries {
+  private final Channel channel;
+
+  public JobQueries(Channel channel) {
+    this.channel = channel;
+  }
+
+  /** The job with its payload. */
+  public CompletableFuture<Optional<JobView>> get(JobId id) {
+    return channel.call(id.shard(), new Command.Get(id.serial())).thenApply(JobQueries::found);
+  }
+
+  /** The job's last errors, oldest first. Empty if there is no such job. */
+  public CompletableFuture<Optional<List<ErrorView>>> errors(JobId id) {
+    return channel
+        .call(id.shard(), new Command.Errors(id.serial()))
+        .thenApply(answer -> ifThere(Answer.History.class, answer).map(Answer.History::errors));
+  }
+
+  /** Fails with {@link ConflictException} if the job is in flight or completed. */
+  public CompletableFuture<Optional<JobView>> retry(JobId id) {
+    return channel.call(id.shard(), new Command.Retry(id.serial())).thenApply(JobQueries::found);
+  }
+
+  /** Whether there was such a job. */
+  public CompletableFuture<Boolean> delete(JobId id) {
+    return channel
+        .call(id.shard(), new Command.Delete(id.serial()))
+        .thenApply(answer -> ifThere(Answer.Done.class, answer).isPresent());
+  }
+
+  /**
+   * Up to {@code limit} matches in id order, fewer if they are large. Following {@link
+   * Listing#next} shows exactly once each job that matches all the while.
+   *
+   * @param after the page starts behind this id, which need not exist; null for the first page
+   */
+  public CompletableFuture<Listing> list(
+      JobFilter filter, @Nullable JobId after, boolean descending, int limit, boolean payloads) {
+    if (limit < 1 || limit == Integer.MAX_VALUE) {
+      throw new IllegalArgumentException("a page cannot have a limit of " + limit);
+    }
+    return new PageMerge(channel, filter, descending, limit, payloads).read(shards(filter), after);
+  }
+
+  public CompletableFuture<Long> count(JobFilter filter) {
+    return sweep(Command.Sweep.Action.COUNT, filter);
+  }
+
+  /** How many jobs were deleted. */
+  public CompletableFuture<Long> deleteAll(JobFilter filter) {
+    return sweep(Command.Sweep.Action.DELETE, filter);
+  }
+
+  /** How many jobs were retried. Those in flight or completed are passed over. */
+  public CompletableFuture<Long> retryAll(JobFilter filter) {
+    return sweep(Command.Sweep.Action.RETRY, filter);
+  }
+
+  /** The queues by name, each summed over the shards. One counts as paused if any shard says so. */
+  public CompletableFuture<List<QueueView>> queues() {
+    return queuesByShard().thenApply(JobQueries::merge);
+  }
+
+  /** Each shard's own view of its queues, in the order of the shards. */
+  public CompletableFuture<List<Answer.Queues>> queuesByShard() {
+    return channel
+        .callAll(new Command.Overview())
+        .thenApply(
+            answers ->
+                answers.stream().map(answer -> expect(Answer.Queues.class, answer)).toList());
+  }
+
+  /** Turns {@link #queuesByShard} into {@link #queues}. */
+  public static List<QueueView> merge(List<Answer.Queues> shards) {
+    Map<String, QueueView> queues = new TreeMap<>();
+    for (Answer.Queues shard : shards) {
+      shard.queues().forEach(queue -> queues.merge(queue.name(), queue, JobQueries::sum));
+    }
+    return List.copyOf(queues.values());
+  }
+
+  /**
+   * Pauses or resumes a queue. Throws {@link Refusal} at once for a name that no queue can have,
+   * and fails with {@link ConflictException} if too many are paused.
+   */
+  public CompletableFuture<Void> setPaused(String queue, boolean paused) {
+    return channel
+        .callAll(new Command.Pause(Names.name("queue", queue), paused))
+        .thenAccept(answers -> answers.forEach(answer -> expect(Answer.Done.class, answer)));
+  }
+
+  static <A extends Answer> A expect(Class<A> kind, Answer answer) {
+    if (answer instanceof Answer.Conflict conflict) {
+      throw new ConflictException(conflict.message());
+    }
+    if (!kind.isInstance(answer)) {
+      throw new SheafException(
+          "a shard answered "
+              + answer.getClass().getSimpleName()
+              + ", not "
+              + kind.getSimpleName());
+    }
+    return kind.cast(answer);
+  }
+
+  static <A extends Answer> Optional<A> ifThere(Class<A> kind, Answer answer) {
+    return answer instanceof Answer.NotFound ? Optional.empty() : Optional.of(expect(kind, answer));
+  }
+
+  private static Optional<JobView> found(Answer answer) {
+    return ifThere(Answer.Found.class, answer).map(Answer.Found::job);
+  }
+
+  /** The shards that can hold a match. */
+  private List<Integer> shards(JobFilter filter) {
+    Set<JobId> ids = filter.ids();
+    return IntStream.range(0, channel.shards())
+        .filter(shard -> ids == null || ids.stream().anyMatch(id -> id.shard() == shard))
+        .boxed()
+        .toList();
+  }
+
+  private CompletableFuture<Long> sweep(Command.Sweep.Action action, JobFilter filter) {
+    CompletableFuture<Long> total = new CompletableFuture<>();
+    Command.Sweep first = new Command.Sweep(action, filter, 0, Long.MAX_VALUE);
+    List<CompletableFuture<Long>> counts =
+        shards(filter).stream().map(shard -> sweep(shard, first, 0, total)).toList();
+    // The first failure is the answer: the other shards' slices could take far longer.
+    counts.forEach(count -> failWith(count, total));
+    failWith(
+        CompletableFuture.allOf(counts.toArray(CompletableFuture<?>[]::new))
+            .thenRun(
+                () -> total.complete(counts.stream().mapToLong(CompletableFuture::join).sum())),
+        total);
+    return total;
+  }
+
+  /** Stops once {@code total} has failed: nothing may go on changing after the caller was told. */
+  private CompletableFuture<Long> sweep(
+      int shard, Command.Sweep slice, long before, Future<Long> total) {
+    return channel
+        .call(shard, slice)
+        .thenCompose(
+            answer -> {
+              Answer.Tally tally = expect(Answer.Tally.class, answer);
+              long count = before + tally.count();
+              return tally.next() == Answer.FINISHED || total.isDone()
+                  ? CompletableFuture.completedFuture(count)
+                  : sweep(
+                      shard,
+                      new Command.Sweep(slice.action(), slice.filter(), tally.next(), tally.to()),
+                      count,
+                      total);
+            });
+  }
+
+  private static void failWith(CompletableFuture<?> part, CompletableFuture<?> whole) {
+    part.exceptionally(
+        failure -> {
+          whole.completeExceptionally(failure);
+          return null;
+        });
+  }
+
+  private static QueueView sum(QueueView a, QueueView b) {
+    return new QueueView(
+        a.name(),
+        a.paused() || b.paused(),
+        sum(a.jobs(), b.jobs()),
+        sum(a.items(), b.items()),
+        QueueView.earlier(a.earliestDeadline(), b.earliestDeadline()),
+        QueueView.earlier(a.blockedDeadline(), b.blockedDeadline()),
+        new QueueView.Flow(
+            a.flow().enqueuedItems() + b.flow().enqueuedItems(),
+            a.flow().leasedJobs() + b.flow().leasedJobs(),
+            a.flow().leasedItems() + b.flow().leasedItems(),
+            a.flow().completedItems() + b.flow().completedItems()));
+  }
+
+  private static long[] sum(long[] a, long[] b) {
+    return IntStream.range(0, a.length).mapToLong(i -> a[i] + b[i]).toArray();
+  }
+}

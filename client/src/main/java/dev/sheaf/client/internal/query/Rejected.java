@@ -1,0 +1,25 @@
+package dev.sheaf.client.internal.query;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/**
+ * One record of the rejected topic.
+ *
+ * @param timestamp the record's, in epoch milliseconds
+ * @param json as the service wrote it; for any other record, an {@code error} that says so
+ */
+public record Rejected(long timestamp, ObjectNode json) {
+  public String error() {
+    return json.path("error").asText();
+  }
+
+  /** Empty when no one field is at fault. */
+  public String field() {
+    return json.path("field").asText("");
+  }
+
+  /** The original text; empty if it was not UTF-8. */
+  public String enqueue() {
+    return json.path("enqueue").asText("");
+  }
+}

@@ -1,5 +1,0 @@
-/** What an enqueue may say, and the checks and keys that follow from it. */
-@NullMarked
-package dev.sheaf.internal.enqueue;
-
-import org.jspecify.annotations.NullMarked;

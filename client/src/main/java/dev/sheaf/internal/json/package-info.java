@@ -1,5 +1,0 @@
-/** JSON with exact numbers: reading, writing, ordering and paths. */
-@NullMarked
-package dev.sheaf.internal.json;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Topic names, client settings and connection errors, shared by all of Sheaf's Kafka clients. */
-@NullMarked
-package dev.sheaf.internal.kafka;
-
-import org.jspecify.annotations.NullMarked;

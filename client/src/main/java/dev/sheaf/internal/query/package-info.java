@@ -1,5 +1,0 @@
-/** Reads and repairs that span the shards, for HTTP and the command. */
-@NullMarked
-package dev.sheaf.internal.query;
-
-import org.jspecify.annotations.NullMarked;

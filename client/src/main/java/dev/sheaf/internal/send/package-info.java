@@ -1,5 +1,0 @@
-/** Sends enqueues and commands, and matches the answers to them. */
-@NullMarked
-package dev.sheaf.internal.send;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,322 @@
+package dev.sheaf.engine.internal.dispatch;
+
+import dev.sheaf.engine.internal.stage.Attempt;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.engine.internal.stage.FailureLog;
+import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Lateness;
+import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.engine.internal.stage.Outlet;
+import dev.sheaf.engine.internal.stage.Stage;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
+import dev.sheaf.protocol.internal.wire.WorkerId;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Turns leases and offers into grants. It keeps nothing but the latest of each, so a new one heals
+ * within a second. Its mistakes may cost time, never correctness: a shard decides what a grant
+ * gets.
+ */
+public final class Dispatcher implements Stage {
+  private static final long WARM_UP_MS = 2_000;
+  private static final long MIN_SILENCE_MS = 250;
+
+  /** Time alone can free slots, so a round is run this often even with no news. */
+  private static final long ROUND_EVERY_MS = 100;
+
+  /** While the dispatcher itself does not run, as in a slow commit, no shard's answer is late. */
+  private static final long OWN_STALL_MS = 50;
+
+  /** Clients are told of an intake delay of this much, so that their timeouts can name it. */
+  private static final long NOTABLE_DELAY_MS = 1_000;
+
+  private static final int MAX_GRANT = 5_000;
+
+  /** The workers of one pool. */
+  public record Pool(int workers, int slots) {}
+
+  /** The cluster's figures that only the dispatcher knows. The last two are by queue. */
+  public record Figures(
+      Map<String, Pool> pools, Map<String, Long> slotsNeeded, Map<String, Long> queueWorkers) {}
+
+  private final Layout layout;
+  private final Outlet outlet;
+  private final List<ShardBook> shards;
+  private final Map<WorkerId, WorkerBook> workers = new LinkedHashMap<>();
+  private final Map<String, SlotsNeeded> demand = new HashMap<>();
+  private final Lateness leaseLateness = new Lateness();
+  private final Lateness offerLateness = new Lateness();
+  private final LateRequests lateLeases = new LateRequests();
+  private final FailureLog failures;
+  private final long startedAt;
+
+  /** Ids start from the clock, so that those of an earlier dispatcher fall outside this one's. */
+  private final long firstGrant;
+
+  private long nextGrant;
+  private double roundTripMs = 100;
+  private boolean news;
+  private boolean sent;
+  private long tickedAt;
+  private long roundAt;
+  private long surveyedAt;
+  private long announcedAt;
+  private Figures figures = new Figures(Map.of(), Map.of(), Map.of());
+
+  public Dispatcher(Layout layout, Outlet outlet, Events events, long now) {
+    this.failures = new FailureLog(Events.StageKind.DISPATCHER, events);
+    this.layout = layout;
+    this.outlet = outlet;
+    this.shards = IntStream.range(0, layout.shards()).mapToObj(ShardBook::new).toList();
+    this.startedAt = now;
+    this.firstGrant = now << 20;
+    this.nextGrant = firstGrant;
+  }
+
+  @Override
+  public void receive(Input input, long now) {
+    guard(() -> read(input, now), now);
+  }
+
+  @Override
+  public boolean tick(long now) {
+    sent = false;
+    guard(() -> keepTime(now), now);
+    return sent;
+  }
+
+  @Override
+  public void beforeCommit(long now) {
+    if (news) {
+      guard(() -> round(now), now);
+    }
+  }
+
+  /** Most leases and offers lead to no grant, and nothing waits for their offsets. */
+  @Override
+  public boolean wantsCommitAfterInput() {
+    return false;
+  }
+
+  public Figures figures() {
+    return figures;
+  }
+
+  /** Leases and offers are repeated, so forgetting them all loses nothing. */
+  private void guard(Runnable step, long now) {
+    Throwable failure = Attempt.failureOf(step);
+    if (failure != null) {
+      failures.report("The dispatcher waits for new leases and offers", failure, now);
+      workers.clear();
+      demand.clear();
+      shards.forEach(shard -> shard.offer = null);
+    }
+  }
+
+  private void read(Input input, long now) {
+    Consumer<RuntimeException> ignore =
+        cause -> failures.report("Left " + input.place() + " unanswered", cause, now);
+    if (input.topic().equals(layout.topics().offers())) {
+      Offer offer = input.decodeOrSkip(Offer::decode, ignore);
+      if (offer != null && offer.shard() < shards.size()) {
+        accept(offer, input.timestamp(), now);
+      }
+    } else {
+      WorkRequest lease = input.decodeOrSkip(WorkRequest::decode, ignore);
+      if (lease != null && Topics.isPart(lease.pool())) {
+        accept(lease, input.timestamp(), now);
+      }
+    }
+  }
+
+  private void keepTime(long now) {
+    if (now - tickedAt > OWN_STALL_MS) {
+      long stall = now - tickedAt - OWN_STALL_MS;
+      shards.forEach(shard -> shard.excusedMs += shard.unanswered.isEmpty() ? 0 : stall);
+    }
+    tickedAt = now;
+    if (Math.abs(now - surveyedAt) >= WorkRequest.REPEAT_MS / 2) {
+      survey(now);
+    }
+    if (Math.abs(now - announcedAt) >= WorkRequest.REPEAT_MS) {
+      announceDelay(now);
+    }
+    if (news || Math.abs(now - roundAt) >= ROUND_EVERY_MS) {
+      round(now);
+    }
+  }
+
+  private void announceDelay(long now) {
+    announcedAt = now;
+    long delayMs = shards.stream().mapToLong(shard -> shard.intakeDelayMs(now)).max().orElse(0);
+    if (delayMs >= NOTABLE_DELAY_MS) {
+      layout.announce(outlet, new Answer.Behind(delayMs));
+      sent = true;
+    }
+  }
+
+  private void accept(Offer offer, long sentAt, long now) {
+    ShardBook shard = shards.get(offer.shard());
+    shard.offer = offer;
+    shard.offeredAt = offerLateness.adjust(sentAt, now);
+    if (isOwn(offer.lastGrant())) {
+      shard.lastAnswered = offer.lastGrant();
+      while (!shard.unanswered.isEmpty() && shard.unanswered.element().id() <= offer.lastGrant()) {
+        OpenGrant answered = shard.unanswered.remove();
+        shard.excusedMs = 0;
+        roundTripMs += (Math.max(0, Math.min(now - answered.issuedAt(), 1_000)) - roundTripMs) / 8;
+      }
+    }
+    for (Offer.Supply supply : shard.supplies(now)) {
+      demand
+          .computeIfAbsent(supply.queue(), unused -> new SlotsNeeded())
+          .record(supply.activity(), now);
+    }
+    news = true;
+  }
+
+  private void accept(WorkRequest lease, long sentAt, long now) {
+    lateLeases.saw(now - sentAt, now);
+    long leasedAt = leaseLateness.adjust(sentAt, now);
+    if (lease.slots() == 0 || now - leasedAt > WorkRequest.STALE_MS) {
+      workers.remove(lease.worker());
+      return;
+    }
+    WorkerBook worker = workers.computeIfAbsent(lease.worker(), unused -> new WorkerBook(lease));
+    worker.lease = lease;
+    worker.leasedAt = leasedAt;
+    worker.heardAt = now;
+    worker.unseen.removeIf(
+        grant -> {
+          long seen = lease.seenGrants().getOrDefault(grant.shard().number, 0L);
+          return isOwn(seen) && seen >= grant.id();
+        });
+    news = true;
+  }
+
+  private boolean isOwn(long grant) {
+    return grant >= firstGrant && grant < nextGrant;
+  }
+
+  private void round(long now) {
+    news = false;
+    roundAt = now;
+    if (Math.abs(now - startedAt) < WARM_UP_MS
+        && shards.stream()
+            .anyMatch(
+                shard ->
+                    shard.offer == null || shard.offeredAt < startedAt - WorkRequest.REPEAT_MS)) {
+      return;
+    }
+    // The grant, and the offer or lease that shows it answered, may each be read this late.
+    long lateMs = 2 * Math.max(leaseLateness.usualMs(), offerLateness.usualMs());
+    Matching matching = new Matching();
+    for (ShardBook shard : shards) {
+      if (shard.unanswered.removeIf(grant -> grant.isExpired(now, lateMs))) {
+        shard.excusedMs = 0;
+      }
+      shard.silent =
+          !shard.unanswered.isEmpty()
+              && now - shard.unanswered.element().issuedAt() - shard.excusedMs
+                  > Math.max(MIN_SILENCE_MS, 2 * roundTripMs) + lateMs;
+      shard.addSupplyTo(matching, now);
+    }
+    if (!matching.hasSupply()) {
+      return;
+    }
+    workers.values().stream()
+        .filter(worker -> isReachable(worker, now))
+        .sorted(Comparator.comparingLong(worker -> worker.lastServed))
+        .forEach(
+            worker -> {
+              worker.unseen.removeIf(grant -> grant.isExpired(now, lateMs));
+              int idle = worker.lease.idle() - worker.expected();
+              matching.want(worker, idle, worker.lease.ahead() + Math.min(0, idle));
+            });
+    Map<Matching.Share, Integer> shares = matching.shares();
+    shares.forEach((share, count) -> grant(share, Math.min(count, MAX_GRANT), now));
+    sent |= !shares.isEmpty();
+  }
+
+  private boolean isReachable(WorkerBook worker, long now) {
+    WorkRequest lease = worker.lease;
+    return lease.idle() + lease.ahead() > 0
+        && lease.mailbox() != WorkRequest.NO_MAILBOX
+        && Math.abs(now - worker.leasedAt) <= WorkRequest.STALE_MS
+        && outlet.exists(layout.topics().batches(lease.pool()), lease.mailbox());
+  }
+
+  private void grant(Matching.Share share, int count, long now) {
+    WorkerBook worker = share.worker();
+    WorkRequest lease = worker.lease;
+    long askedAt = lease.sentAt() + Math.max(0, now - worker.heardAt);
+    Grant grant =
+        new Grant(
+            nextGrant++,
+            lease.worker(),
+            lease.pool(),
+            lease.mailbox(),
+            lease.wantsEndings(),
+            share.queue(),
+            count,
+            askedAt);
+    OpenGrant open =
+        new OpenGrant(grant.id(), shards.get(share.shard()), share.queue(), count, now);
+    open.shard().unanswered.add(open);
+    worker.unseen.add(open);
+    worker.lastServed = grant.id();
+    outlet.send(layout.topics().grants(), share.shard(), null, grant.encode());
+  }
+
+  private void survey(long now) {
+    surveyedAt = now;
+    workers.values().removeIf(worker -> Math.abs(now - worker.leasedAt) > WorkRequest.STALE_MS);
+    Map<String, Pool> pools = new HashMap<>();
+    workers.values().stream()
+        .map(worker -> worker.lease)
+        .collect(Collectors.groupingBy(WorkRequest::pool))
+        .forEach(
+            (pool, leases) -> {
+              pools.put(
+                  pool,
+                  new Pool(leases.size(), leases.stream().mapToInt(WorkRequest::slots).sum()));
+              outlet.needMailboxes(
+                  pool,
+                  (int)
+                      leases.stream()
+                          .mapToLong(lease -> lease.worker().process())
+                          .distinct()
+                          .count());
+            });
+    Map<String, List<Offer.Supply>> supplies =
+        shards.stream()
+            .flatMap(shard -> shard.supplies(now).stream())
+            .collect(Collectors.groupingBy(Offer.Supply::queue));
+    demand.values().removeIf(queue -> queue.isForgotten(now));
+    Map<String, Long> slots = new HashMap<>();
+    demand.forEach(
+        (queue, needed) ->
+            slots.put(queue, needed.update(supplies.getOrDefault(queue, List.of()), now)));
+    figures = new Figures(pools, slots, queueWorkers());
+  }
+
+  private Map<String, Long> queueWorkers() {
+    long takeAll =
+        workers.values().stream().filter(worker -> worker.lease.queues().isEmpty()).count();
+    Map<String, Long> counts = new HashMap<>();
+    demand.keySet().forEach(queue -> counts.put(queue, takeAll));
+    workers.values().stream()
+        .flatMap(worker -> worker.lease.queues().stream().distinct())
+        .forEach(queue -> counts.computeIfPresent(queue, (unused, count) -> count + 1));
+    return counts;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.sheaf.engine.internal.dispatch;
+
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** One round of giving the most urgent jobs to the workers that want them, in turn. */
+final class Matching {
+  /** The jobs of one shard's queue that go to one worker. */
+  record Share(WorkerBook worker, int shard, String queue) {}
+
+  private static final class Want {
+    final WorkerBook worker;
+    int jobs;
+
+    Want(WorkerBook worker, int jobs) {
+      this.worker = worker;
+      this.jobs = jobs;
+    }
+  }
+
+  private final Map<String, PriorityQueue<OfferCursor>> supply = new HashMap<>();
+  private final Map<Share, Integer> shares = new LinkedHashMap<>();
+  private final ArrayDeque<Want> idle = new ArrayDeque<>();
+  private final ArrayDeque<Want> ahead = new ArrayDeque<>();
+
+  void offer(OfferCursor cursor) {
+    if (cursor.remaining() > 0) {
+      supply.computeIfAbsent(cursor.queue(), unused -> new PriorityQueue<>()).add(cursor);
+    }
+  }
+
+  boolean hasSupply() {
+    return !supply.isEmpty();
+  }
+
+  /** Workers take their turns in the order of these calls. */
+  void want(WorkerBook worker, int idleSlots, int aheadJobs) {
+    if (idleSlots > 0) {
+      idle.add(new Want(worker, idleSlots));
+    }
+    if (aheadJobs > 0) {
+      ahead.add(new Want(worker, aheadJobs));
+    }
+  }
+
+  /** No worker gets a job ahead while another could have started it. */
+  Map<Share, Integer> shares() {
+    serve(idle);
+    serve(ahead);
+    return shares;
+  }
+
+  private void serve(ArrayDeque<Want> turns) {
+    while (!turns.isEmpty() && hasSupply()) {
+      Want want = turns.remove();
+      PriorityQueue<OfferCursor> queue = mostUrgent(want.worker.lease.queues());
+      if (queue == null) {
+        continue;
+      }
+      OfferCursor cursor = queue.remove();
+      // Large wants go in runs, which the worker's own buffer puts back in order.
+      int jobs = 1 + Math.min(want.jobs, cursor.remaining()) / 64;
+      shares.merge(new Share(want.worker, cursor.shard, cursor.queue()), jobs, Integer::sum);
+      cursor.advance(jobs);
+      if (cursor.remaining() > 0) {
+        queue.add(cursor);
+      } else if (queue.isEmpty()) {
+        supply.remove(cursor.queue());
+      }
+      want.jobs -= jobs;
+      if (want.jobs > 0) {
+        turns.add(want);
+      }
+    }
+  }
+
+  private @Nullable PriorityQueue<OfferCursor> mostUrgent(List<String> queues) {
+    PriorityQueue<OfferCursor> best = null;
+    for (String name : queues.isEmpty() ? supply.keySet() : queues) {
+      PriorityQueue<OfferCursor> queue = supply.get(name);
+      if (queue != null && (best == null || queue.element().compareTo(best.element()) < 0)) {
+        best = queue;
+      }
+    }
+    return best;
+  }
+}

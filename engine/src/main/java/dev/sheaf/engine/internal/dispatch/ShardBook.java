@@ -1,0 +1,55 @@
+package dev.sheaf.engine.internal.dispatch;
+
+import dev.sheaf.protocol.internal.wire.WorkRequest;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the dispatcher knows of one shard. */
+final class ShardBook {
+  final int number;
+  final ArrayDeque<OpenGrant> unanswered = new ArrayDeque<>();
+  @Nullable Offer offer;
+  long offeredAt;
+  long lastAnswered;
+
+  /** Of the time since its last answer, how much the dispatcher could not have heard one. */
+  long excusedMs;
+
+  /**
+   * Whether it owes an answer for too long. It then gets no grants, or it would absorb them all.
+   */
+  boolean silent;
+
+  ShardBook(int number) {
+    this.number = number;
+  }
+
+  /** Its queues, or none if its offer is stale. */
+  List<Offer.Supply> supplies(long now) {
+    Offer fresh = freshOffer(now);
+    return fresh == null ? List.of() : fresh.queues();
+  }
+
+  long intakeDelayMs(long now) {
+    Offer fresh = freshOffer(now);
+    return fresh == null ? 0 : fresh.intake().delayMs();
+  }
+
+  private @Nullable Offer freshOffer(long now) {
+    return Math.abs(now - offeredAt) > WorkRequest.STALE_MS ? null : offer;
+  }
+
+  void addSupplyTo(Matching matching, long now) {
+    if (silent) {
+      return;
+    }
+    Map<String, Integer> granted = new HashMap<>();
+    unanswered.forEach(grant -> granted.merge(grant.queue(), grant.count(), Integer::sum));
+    for (Offer.Supply supply : supplies(now)) {
+      matching.offer(new OfferCursor(number, supply, granted.getOrDefault(supply.queue(), 0)));
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.sheaf.engine.internal.route;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.engine.internal.stage.Outlet;
+import dev.sheaf.protocol.internal.enqueue.BatchRule;
+import dev.sheaf.protocol.internal.enqueue.Durations;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.Utf8;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobJson;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/** Writes refused enqueues to the rejected topic, and tells a caller who waits. */
+public final class Rejections {
+  private final Layout layout;
+  private final Outlet outlet;
+  private final Events events;
+
+  public Rejections(Layout layout, Outlet outlet, Events events) {
+    this.layout = layout;
+    this.outlet = outlet;
+    this.events = events;
+  }
+
+  public void reject(Routed.Source source, byte[] text, Refusal refusal, @Nullable Caller caller) {
+    outlet.send(layout.topics().rejected(), Outlet.BY_KEY, null, record(source, text, refusal));
+    layout.reply(outlet, caller, new Answer.Refused(refusal));
+    events.refused();
+  }
+
+  /**
+   * For a refusal that only a shard can make. The text is gone by then, so an equal one is made.
+   */
+  public void reject(Routed routed, Refusal refusal) {
+    reject(routed.source(), Json.bytes(restate(routed.enqueue())), refusal, routed.caller());
+  }
+
+  private static byte[] record(Routed.Source source, byte[] text, Refusal refusal) {
+    boolean utf8 = Utf8.isValid(text, 0, text.length);
+    int kept = Math.min(text.length, Frame.MAX_RECORD_BYTES);
+    while (true) {
+      while (utf8 && kept < text.length && (text[kept] & 0xC0) == 0x80) {
+        kept--;
+      }
+      ObjectNode json =
+          Json.object()
+              .put("error", refusal.getMessage())
+              .put("field", refusal.field().isEmpty() ? null : refusal.field())
+              .put("partition", source.partition())
+              .put("offset", source.offset());
+      if (utf8) {
+        json.put("enqueue", new String(text, 0, kept, StandardCharsets.UTF_8));
+      } else {
+        json.put("enqueue_base64", Base64.getEncoder().encodeToString(Arrays.copyOf(text, kept)));
+      }
+      byte[] record = Json.bytes(kept < text.length ? json.put("truncated", true) : json);
+      if (record.length <= Frame.MAX_RECORD_BYTES) {
+        return record;
+      }
+      kept = (int) (kept * 0.98 * Frame.MAX_RECORD_BYTES / record.length);
+    }
+  }
+
+  private static ObjectNode restate(ValidEnqueue enqueue) {
+    Policy policy = enqueue.policy();
+    ObjectNode json =
+        Json.object()
+            .put("type", policy.type())
+            .put("queue", policy.queue())
+            .put("run_at", Instant.ofEpochMilli(enqueue.runAt()).toString())
+            .put("max_latency", Durations.format(policy.maxLatencyMs()));
+    JobJson.putOptions(json, policy);
+    BatchRule rule = policy.batch();
+    if (rule != null) {
+      BatchRule.ListForm list = policy.listForm();
+      ObjectNode batch =
+          json.putObject("batch")
+              .put("key", rule.key())
+              .put("when", rule.form().when())
+              .put("fold", rule.form().fold());
+      batch.put("max_bytes", rule.maxBytes()).put("bisect", list != null && list.bisect());
+      if (rule.maxDelayMs() != BatchRule.NO_DELAY_GIVEN) {
+        batch.put("max_delay", Durations.format(rule.maxDelayMs()));
+      }
+    }
+    return json.set("payload", Json.read(enqueue.payload().json()));
+  }
+}

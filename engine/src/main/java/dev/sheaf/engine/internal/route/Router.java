@@ -1,0 +1,213 @@
+package dev.sheaf.engine.internal.route;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.engine.internal.fold.CustomFold;
+import dev.sheaf.engine.internal.fold.jq.JqBudget;
+import dev.sheaf.engine.internal.stage.Attempt;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.engine.internal.stage.FailureLog;
+import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.engine.internal.stage.Outlet;
+import dev.sheaf.engine.internal.stage.Stage;
+import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.enqueue.RecordSplitter;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.Out;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one partition of the enqueue topic. It gathers the valid enqueues of a whole transaction
+ * into few records for each shard, so the hop costs little for each. A record is bounded in bytes
+ * and in the work that it asks of the shard, since no record may outlast a transaction.
+ */
+public final class Router implements Stage {
+  private static final int RECORD_BYTES = 65_536;
+
+  /** In jobs to create. A custom fold counts as all of it, and so travels alone. */
+  private static final int RECORD_WORK = 1_000;
+
+  private static final long DRY_RUN_STEPS = Limits.FULL_DRY_RUNS_IN_RECORD * CustomFold.STEPS;
+
+  /** Makes one enqueue's text into its value, or throws {@link Refusal}. */
+  public interface Parser {
+    ValidEnqueue parse(byte[] text, int offset, int length, long acceptedAt);
+  }
+
+  private static final class Parcel {
+    final Out out = Frame.ROUTED.begin();
+    final Map<Policy, Integer> policies = new HashMap<>();
+    int work;
+
+    /** Whole or not at all: half an enqueue would make the others unreadable. */
+    void add(Routed routed) {
+      int size = out.size();
+      int known = policies.size();
+      try {
+        routed.write(out, policies);
+      } catch (RuntimeException e) {
+        out.cutTo(size);
+        policies.values().removeIf(place -> place >= known);
+        throw e;
+      }
+    }
+  }
+
+  private final Layout layout;
+  private final Outlet outlet;
+  private final Rejections rejections;
+  private final @Nullable Parcel[] parcels;
+  private final Parser parser;
+  private final FailureLog failures;
+  private long lastAcceptedAt;
+  private int placeInMillisecond;
+
+  public Router(Layout layout, Outlet outlet, Events events) {
+    this(layout, outlet, events, UnaryOperator.identity());
+  }
+
+  /** For a test that makes the parser fail. */
+  public Router(Layout layout, Outlet outlet, Events events, UnaryOperator<Parser> aroundParser) {
+    this.parser = aroundParser.apply(new ParseCache()::parse);
+    this.failures = new FailureLog(Events.StageKind.ROUTER, events);
+    this.layout = layout;
+    this.outlet = outlet;
+    this.rejections = new Rejections(layout, outlet, events);
+    this.parcels = new Parcel[layout.shards()];
+  }
+
+  @Override
+  public void receive(Input input, long now) {
+    byte[] record = input.value() != null ? input.value() : new byte[0];
+    // A topic that a producer auto-created may hold its timestamps, which can be anything.
+    long acceptedAt = input.timestamp() > 0 ? Math.min(input.timestamp(), now) : now;
+    List<RecordSplitter.Span> spans = new ArrayList<>(1);
+    Throwable failure = Attempt.failureOf(() -> spans.addAll(RecordSplitter.split(record)));
+    if (failure != null) {
+      rejections.reject(source(input, 0), record, refusal(input, failure, now), input.caller());
+    }
+    JqBudget budget = new JqBudget(DRY_RUN_STEPS);
+    for (int i = 0; i < spans.size(); i++) {
+      RecordSplitter.Span span = spans.get(i);
+      Routed.Source source = source(input, i);
+      Caller caller = input.caller() == null ? null : input.caller().plus(i);
+      failure =
+          Attempt.failureOf(
+              () -> {
+                ValidEnqueue enqueue =
+                    parser.parse(record, span.offset(), span.length(), acceptedAt);
+                dryRun(enqueue, budget);
+                pass(new Routed(source, age(acceptedAt), caller, enqueue));
+              });
+      if (failure != null) {
+        byte[] text = Arrays.copyOfRange(record, span.offset(), span.offset() + span.length());
+        rejections.reject(source, text, refusal(input, failure, now), caller);
+      }
+    }
+  }
+
+  @Override
+  public boolean tick(long now) {
+    return false;
+  }
+
+  @Override
+  public void beforeCommit(long now) {
+    for (int shard = 0; shard < parcels.length; shard++) {
+      send(shard);
+    }
+  }
+
+  /** An enqueue that makes the router throw is refused like any other, and so is not lost. */
+  private Refusal refusal(Input input, Throwable failure, long now) {
+    if (failure instanceof Refusal refusal) {
+      return refusal;
+    }
+    failures.report("Refused an enqueue at " + input.place(), failure, now);
+    return new Refusal(
+        Refusal.Kind.INVALID,
+        "",
+        "the service failed on this enqueue: " + Attempt.describe(failure));
+  }
+
+  private static void dryRun(ValidEnqueue enqueue, JqBudget budget) {
+    if (!enqueue.hasCustomFold()) {
+      return;
+    }
+    if (budget.remaining() < CustomFold.STEPS) {
+      throw new Refusal(
+          Refusal.Kind.JQ,
+          "batch",
+          "the enqueues before this one have spent the record's budget of "
+              + DRY_RUN_STEPS
+              + " jq steps; send fewer custom folds in one record");
+    }
+    CustomFold.dryRun(
+        requireNonNull(enqueue.policy().batch()).form(), enqueue.payload().json(), budget);
+  }
+
+  private void pass(Routed routed) {
+    ValidEnqueue enqueue = routed.enqueue();
+    int shard = shardOf(routed);
+    int work = enqueue.hasCustomFold() ? RECORD_WORK : enqueue.batches();
+    Parcel parcel = parcels[shard];
+    if (parcel == null
+        || parcel.work + work > RECORD_WORK
+        || parcel.out.size() + enqueue.payload().size() > RECORD_BYTES) {
+      send(shard);
+      parcel = new Parcel();
+      parcels[shard] = parcel;
+    }
+    parcel.add(routed);
+    parcel.work += work;
+  }
+
+  private void send(int shard) {
+    Parcel parcel = parcels[shard];
+    if (parcel != null) {
+      parcels[shard] = null;
+      outlet.send(layout.topics().routed(), shard, null, Frame.end(parcel.out));
+    }
+  }
+
+  /** Part of the stored format: a key must always reach the shard that has its jobs. */
+  private int shardOf(Routed routed) {
+    Policy policy = routed.enqueue().policy();
+    long hash;
+    if (policy.orderKey() != null) {
+      hash = policy.orderKey().hashCode();
+    } else if (policy.batch() != null) {
+      hash = policy.batch().key().hashCode();
+    } else if (policy.unique() != null) {
+      hash = policy.unique().key().hashCode();
+    } else {
+      Routed.Source source = routed.source();
+      hash = (source.offset() * 1_009 + source.index()) * 1_009 + source.partition();
+    }
+    return (int) ((((hash * 0x9E3779B97F4A7C15L) >>> 32) * layout.shards()) >>> 32);
+  }
+
+  private long age(long acceptedAt) {
+    placeInMillisecond =
+        acceptedAt == lastAcceptedAt
+            ? Math.min(placeInMillisecond + 1, (1 << Routed.AGE_SHIFT) - 1)
+            : 0;
+    lastAcceptedAt = acceptedAt;
+    return (acceptedAt << Routed.AGE_SHIFT) + placeInMillisecond;
+  }
+
+  private static Routed.Source source(Input input, int index) {
+    return new Routed.Source(input.partition(), input.offset(), index, input.timestamp());
+  }
+}

@@ -1,0 +1,5 @@
+/** The router: judges each enqueue once and passes it to its shard. */
+@NullMarked
+package dev.sheaf.engine.internal.route;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,233 @@
+package dev.sheaf.engine.internal.shard;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.engine.internal.shard.state.StoredJob;
+import dev.sheaf.engine.internal.stage.Attempt;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.LeaseTerms;
+import dev.sheaf.protocol.internal.wire.Mail;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When each lease ends, in memory only.
+ *
+ * <p>A lease that looks overdue may only have its renewal waiting in the results topic. So the
+ * shard writes a mark there, and ends the leases that were overdue at that moment once it has read
+ * the mark back. After a restore or an outage, when workers could not be heard, every lease gets a
+ * new term.
+ */
+final class LeaseClocks {
+  private static final long CHECK_EVERY_MS = 250;
+  private static final long OUTAGE_MS = 3_000;
+  private static final long MARK_LOST_MS = 30_000;
+  private static final int LAPSES_AT_ONCE = 1_000;
+
+  /** Longer than an offer lasts, so that no slot is counted for two jobs. */
+  private static final long LONG_RUN_MS = 5_000;
+
+  /** What the shard has heard of a delivery. */
+  enum DeliveryState {
+    NONE,
+    /** The shard was restored, and a worker may have confirmed the delivery before that. */
+    FORGOTTEN,
+    /** It was read by a worker that does not have it, so no open transaction holds it up. */
+    UNCLAIMED,
+    CONFIRMED
+  }
+
+  /** One lease. */
+  static final class Clock {
+    final long token;
+    final String queue;
+    long endsAt;
+
+    /** When the job was sent, or the shard last came back from a restore or an outage. */
+    long beganAt;
+
+    DeliveryState delivery = DeliveryState.NONE;
+
+    boolean started;
+    long startedAt;
+
+    private Clock(StoredJob job, long endsAt) {
+      this.token = job.token;
+      this.queue = job.policy.queue();
+      this.endsAt = endsAt;
+    }
+  }
+
+  private final ShardContext shard;
+  private final Map<Long, Clock> clocks = new LinkedHashMap<>();
+  private final Map<String, Integer> longRuns = new HashMap<>();
+  private long tickedAt;
+  private long checkedAt;
+
+  /** The mark that is on its way, or 0. */
+  private long mark;
+
+  /** Whether that mark may have been taken back with a step that failed. */
+  private boolean markInDoubt;
+
+  /** Results have been read up to this time, and some leases that ended before it remain. */
+  private long readUpTo;
+
+  /** {@code earlier} holds the clocks from before a step that failed, if there was one. */
+  LeaseClocks(ShardContext shard, @Nullable LeaseClocks earlier, long now) {
+    this.shard = shard;
+    this.tickedAt = earlier != null ? earlier.tickedAt : now;
+    this.mark = earlier != null ? earlier.mark : 0;
+    this.readUpTo = earlier != null ? earlier.readUpTo : 0;
+    this.markInDoubt = true;
+    for (long serial : shard.jobs.leased()) {
+      Clock known = earlier != null ? earlier.find(serial) : null;
+      Throwable failure = Attempt.failureOf(() -> restore(shard.jobs.get(serial), known, now));
+      if (failure != null) {
+        JobId id = new JobId(serial, shard.number);
+        shard.failures.report("Job " + id + " cannot be read, and stays in flight", failure, now);
+      }
+      shard.jobs.trim();
+    }
+  }
+
+  private void restore(StoredJob job, @Nullable Clock known, long now) {
+    if (known != null && known.token == job.token) {
+      clocks.put(job.serial, known);
+      return;
+    }
+    long unconfirmedEnd = Math.min(now, job.dequeuedAt) + LeaseTerms.UNCONFIRMED_TERM_MS;
+    Clock clock = new Clock(job, Math.max(now + LeaseTerms.TERM_MS, unconfirmedEnd));
+    clock.beganAt = now;
+    clock.delivery = DeliveryState.FORGOTTEN;
+    clocks.put(job.serial, clock);
+  }
+
+  void start(StoredJob job, long now) {
+    Clock clock = new Clock(job, now + LeaseTerms.UNCONFIRMED_TERM_MS);
+    clock.beganAt = now;
+    clocks.put(job.serial, clock);
+  }
+
+  @Nullable Clock find(long serial) {
+    return clocks.get(serial);
+  }
+
+  void renew(Clock clock, boolean started, long now) {
+    clock.endsAt = now + LeaseTerms.TERM_MS;
+    clock.delivery = DeliveryState.CONFIRMED;
+    if (started && !clock.started) {
+      clock.started = true;
+      clock.startedAt = now;
+    }
+  }
+
+  /** Leaves an unconfirmed lease one term, in which a cut-off worker stops its handler. */
+  void unclaimed(Clock clock) {
+    if (clock.delivery != DeliveryState.CONFIRMED) {
+      clock.delivery = DeliveryState.UNCLAIMED;
+      clock.endsAt = Math.min(clock.endsAt, clock.beganAt + LeaseTerms.TERM_MS);
+    }
+  }
+
+  /** How many of the queue's jobs have been running for some seconds, as of the last check. */
+  int longRuns(String queue) {
+    return longRuns.getOrDefault(queue, 0);
+  }
+
+  /** Ends the job's lease, and tells a worker that asked for it. Returns whether it had started. */
+  boolean end(StoredJob job) {
+    Clock clock = requireNonNull(clocks.remove(job.serial));
+    StoredJob.Listener listener = job.listener;
+    if (listener != null) {
+      String topic = shard.layout.topics().batches(listener.pool());
+      if (shard.outlet.exists(topic, listener.mailbox())) {
+        shard.outlet.send(
+            topic,
+            listener.mailbox(),
+            null,
+            new Mail.LeaseEnded(listener.worker(), shard.id(job), job.token).encode());
+      }
+    }
+    job.token = StoredJob.NONE;
+    job.listener = null;
+    return clock.started;
+  }
+
+  /** Returns whether it sent a mark. */
+  boolean tick(long now) {
+    long gap = now - tickedAt;
+    tickedAt = now;
+    if (Math.abs(gap) > OUTAGE_MS) {
+      mark = 0;
+      readUpTo = 0;
+      for (Clock clock : clocks.values()) {
+        clock.beganAt = now;
+        clock.endsAt =
+            now
+                + (clock.delivery == DeliveryState.NONE
+                    ? LeaseTerms.UNCONFIRMED_TERM_MS
+                    : LeaseTerms.TERM_MS);
+      }
+    }
+    if (Math.abs(now - checkedAt) < CHECK_EVERY_MS) {
+      return false;
+    }
+    checkedAt = now;
+    countLongRuns(now);
+    if ((mark != 0 && now - mark < MARK_LOST_MS && !markInDoubt)
+        || clocks.values().stream().noneMatch(clock -> clock.endsAt < now)) {
+      return false;
+    }
+    mark = now;
+    markInDoubt = false;
+    shard.outlet.send(
+        shard.layout.topics().results(),
+        shard.number,
+        null,
+        Frame.end(Frame.CLOCK_MARK.begin().number(now)));
+    return true;
+  }
+
+  /** A mark may be slow to return behind a backlog, so an earlier one still counts. */
+  void markReturned(long markedAt, long now) {
+    if (mark != 0 && markedAt <= mark && Math.abs(now - tickedAt) <= OUTAGE_MS) {
+      readUpTo = markedAt;
+      mark = 0;
+    }
+  }
+
+  /** The next slice of jobs whose leases have lapsed. */
+  List<Long> lapsed() {
+    if (readUpTo == 0) {
+      return List.of();
+    }
+    List<Long> serials =
+        clocks.entrySet().stream()
+            .filter(entry -> entry.getValue().endsAt < readUpTo)
+            .limit(LAPSES_AT_ONCE)
+            .map(Map.Entry::getKey)
+            .toList();
+    if (serials.isEmpty()) {
+      readUpTo = 0;
+    }
+    return serials;
+  }
+
+  private void countLongRuns(long now) {
+    longRuns.clear();
+    for (Clock clock : clocks.values()) {
+      if (clock.started && Math.abs(now - clock.startedAt) >= LONG_RUN_MS) {
+        longRuns.merge(clock.queue, 1, Integer::sum);
+      }
+    }
+  }
+
+  int count() {
+    return clocks.size();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.sheaf.engine.internal.shard;
+
+import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.shard.state.QueueState;
+import dev.sheaf.engine.internal.shard.state.StoredJob;
+import dev.sheaf.engine.internal.shard.state.TimeIndex;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Status;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Answers a grant: seals the queue's most urgent jobs, leases them and writes them to the mailbox.
+ */
+final class Leasing {
+  private static final int RECORD_BYTES = 262_144;
+  private static final int GRANT_BYTES = 4 << 20;
+
+  private final ShardContext shard;
+  private final Lifecycle lifecycle;
+  private final LeaseClocks clocks;
+
+  Leasing(ShardContext shard, Lifecycle lifecycle, LeaseClocks clocks) {
+    this.shard = shard;
+    this.lifecycle = lifecycle;
+    this.clocks = clocks;
+  }
+
+  void answer(Grant grant, long grantedAt, long now) {
+    if (!hasMailbox(grant)) {
+      return;
+    }
+    QueueState queue = shard.queues.find(grant.queue());
+    List<Mail.Leased> record = new ArrayList<>();
+    if (queue != null
+        && !queue.isPaused()
+        && now - shard.grantLateness.adjust(grantedAt, now) <= Grant.EXPIRY_MS
+        && !shard.layout.directQueues().contains(queue.name)) {
+      int recordBytes = 0;
+      int grantBytes = 0;
+      for (int i = 0; i < grant.count() && grantBytes < GRANT_BYTES; i++) {
+        TimeIndex.Entry first = queue.ready.first();
+        if (first == null) {
+          break;
+        }
+        shard.atHand = first.serial();
+        Mail.Leased leased = lease(shard.jobs.get(first.serial()), first.at(), grant, now);
+        shard.atHand = StoredJob.NONE;
+        shard.jobs.trim();
+        int bytes = leased.job().encodedSize() + 24;
+        if (!record.isEmpty() && recordBytes + bytes > RECORD_BYTES) {
+          deliver(grant, record);
+          record.clear();
+          recordBytes = 0;
+        }
+        record.add(leased);
+        recordBytes += bytes;
+        grantBytes += bytes;
+      }
+    }
+    deliver(grant, record);
+  }
+
+  /** Answers with no job. */
+  void decline(Grant grant) {
+    if (hasMailbox(grant)) {
+      deliver(grant, List.of());
+    }
+  }
+
+  private boolean hasMailbox(Grant grant) {
+    return shard.outlet.exists(shard.layout.topics().batches(grant.pool()), grant.mailbox());
+  }
+
+  private Mail.Leased lease(StoredJob job, long rank, Grant grant, long now) {
+    lifecycle.dequeue(job, Events.Seal.LEASE, now);
+    job.status = Status.IN_FLIGHT;
+    job.token = shard.meta.nextToken();
+    job.listener =
+        grant.wantsEndings()
+            ? new StoredJob.Listener(grant.worker(), grant.pool(), grant.mailbox())
+            : null;
+    shard.jobs.save(job);
+    clocks.start(job, now);
+    return new Mail.Leased(job.token, job.suspect, rank, shard.view(job));
+  }
+
+  private void deliver(Grant grant, List<Mail.Leased> jobs) {
+    Mail.Delivery delivery =
+        new Mail.Delivery(grant.worker(), shard.number, grant.id(), grant.askedAt(), jobs);
+    shard.outlet.send(
+        shard.layout.topics().batches(grant.pool()), grant.mailbox(), null, delivery.encode());
+  }
+}

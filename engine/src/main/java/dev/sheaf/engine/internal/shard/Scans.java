@@ -1,0 +1,138 @@
+package dev.sheaf.engine.internal.shard;
+
+import dev.sheaf.engine.internal.shard.state.QueueState;
+import dev.sheaf.engine.internal.shard.state.StoredJob;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.JobFilter;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Status;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** Lists, counts, deletes and retries the jobs that match a filter, one slice for each command. */
+final class Scans {
+  private static final int PAGE_BYTES = 262_144;
+
+  private final ShardContext shard;
+  private final Repairs repairs;
+
+  Scans(ShardContext shard, Repairs repairs) {
+    this.shard = shard;
+    this.repairs = repairs;
+  }
+
+  Answer.Page list(Command.ListJobs command) {
+    List<JobView> page = new ArrayList<>();
+    Slice slice = Slice.ofCommand();
+    int[] bytes = {0};
+    long from = Math.max(0, command.from());
+    long next =
+        scan(
+            command.filter(),
+            command.descending() ? 0 : from,
+            command.descending() ? from : Long.MAX_VALUE,
+            command.descending(),
+            slice,
+            job -> {
+              if (page.size() >= Math.max(1, command.limit())) {
+                return false;
+              }
+              JobView view = command.payloads() ? shard.view(job) : shard.view(job, null);
+              bytes[0] += view.encodedSize();
+              return (page.isEmpty() || bytes[0] <= PAGE_BYTES) && page.add(view);
+            });
+    return new Answer.Page(page, next);
+  }
+
+  Answer.Tally sweep(Command.Sweep command, long now) {
+    JobFilter filter = command.filter();
+    long to = Math.min(command.to(), shard.meta.lastSerial());
+    boolean counting = command.action() == Command.Sweep.Action.COUNT;
+    if (counting
+        && filter.ids() == null
+        && filter.types() == null
+        && command.from() <= 0
+        && to == shard.meta.lastSerial()) {
+      return new Answer.Tally(countByQueueAndStatus(filter), Answer.FINISHED, to);
+    }
+    List<Long> matches = new ArrayList<>();
+    Slice slice = Slice.ofCommand();
+    long next =
+        scan(
+            filter,
+            Math.max(0, command.from()),
+            to,
+            false,
+            slice,
+            job -> {
+              if (!counting) {
+                slice.spend(job);
+              }
+              return matches.add(job.serial);
+            });
+    long count = 0;
+    for (long serial : matches) {
+      if (command.action() == Command.Sweep.Action.DELETE) {
+        repairs.delete(shard.jobs.get(serial));
+      }
+      count +=
+          command.action() != Command.Sweep.Action.RETRY
+                  || repairs.retry(shard.jobs.get(serial), now)
+              ? 1
+              : 0;
+      shard.jobs.trim();
+    }
+    return new Answer.Tally(count, next, to);
+  }
+
+  /** Offers each match to {@code taker}. Returns the first serial not taken or not reached. */
+  private long scan(
+      JobFilter filter,
+      long low,
+      long high,
+      boolean descending,
+      Slice slice,
+      Predicate<StoredJob> taker) {
+    long[] next = {Answer.FINISHED};
+    Predicate<StoredJob> visitor =
+        job -> {
+          boolean goOn =
+              slice.hasRoom()
+                  && (job.deleted
+                      || !filter.matches(shard.id(job), job.policy, job.status)
+                      || taker.test(job));
+          slice.glance();
+          next[0] = goOn ? Answer.FINISHED : job.serial;
+          return goOn;
+        };
+    if (filter.ids() != null) {
+      for (JobId id :
+          descending ? new TreeSet<>(filter.ids()).descendingSet() : new TreeSet<>(filter.ids())) {
+        StoredJob job =
+            id.shard() == shard.number && id.serial() >= low && id.serial() <= high
+                ? shard.jobs.find(id.serial())
+                : null;
+        if (job != null && !visitor.test(job)) {
+          break;
+        }
+      }
+    } else if (countByQueueAndStatus(filter) > 0) {
+      shard.jobs.scan(low, high, descending, visitor);
+    }
+    return next[0];
+  }
+
+  private long countByQueueAndStatus(JobFilter filter) {
+    long count = 0;
+    for (QueueState queue : shard.queues.all()) {
+      for (Status status : Status.values()) {
+        count += filter.allows(queue.name, status) ? queue.jobs(status) : 0;
+      }
+    }
+    return count;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.sheaf.engine.internal.shard.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.protocol.internal.wire.ErrorView;
+import dev.sheaf.protocol.internal.wire.Out;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** Jobs' last errors. They are stored apart, so that a job's own entry stays small. */
+public final class Errors {
+  static final int KEPT = 10;
+
+  private final BufferedStore store;
+
+  public Errors(BufferedStore store) {
+    this.store = store;
+  }
+
+  public void add(StoredJob job, ErrorView error) {
+    Out value = Table.value();
+    ErrorView.write(value, error);
+    store.put(key(job, job.errors++), value.toBytes());
+  }
+
+  /** Oldest first. */
+  public List<ErrorView> of(StoredJob job) {
+    return kept(job)
+        .mapToObj(number -> ErrorView.read(Table.open(requireNonNull(store.get(key(job, number))))))
+        .toList();
+  }
+
+  public void clear(StoredJob job) {
+    if (job.errors > 0) {
+      kept(job).forEach(number -> store.delete(key(job, number)));
+      job.errors = 0;
+    }
+  }
+
+  private static LongStream kept(StoredJob job) {
+    return LongStream.range(Math.max(0, job.errors - KEPT), job.errors);
+  }
+
+  private static byte[] key(StoredJob job, long number) {
+    return Table.ERROR.key().fixed(job.serial).fixed(number % KEPT).toBytes();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.sheaf.engine.internal.shard.state;
+
+import dev.sheaf.protocol.internal.wire.Status;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a job stands in every index and count. It follows from the job alone, and {@link Jobs#save}
+ * applies the difference, so no command can leave an index behind.
+ *
+ * @param status what it counts as; null if it does not count
+ * @param rank its time in its queue's order, if a worker could take it now
+ * @param blocked its deadline, if only the jobs ahead of it in its order key keep it from workers
+ * @param timer when it is to be woken or purged
+ */
+record IndexEntries(
+    @Nullable Status status,
+    int items,
+    long rank,
+    long blocked,
+    long timer,
+    boolean leased,
+    boolean open,
+    boolean unique) {
+  static final long NOWHERE = -1;
+  static final IndexEntries NONE =
+      new IndexEntries(null, 0, NOWHERE, NOWHERE, NOWHERE, false, false, false);
+
+  static IndexEntries of(StoredJob job) {
+    boolean takeable = job.status == Status.READY && job.previous == StoredJob.NONE;
+    return new IndexEntries(
+        job.deleted ? null : job.status,
+        job.items,
+        !takeable ? NOWHERE : job.inLine ? job.lineEarliest : job.deadline,
+        job.status == Status.READY && !takeable ? job.deadline : NOWHERE,
+        switch (job.status) {
+          case SCHEDULED -> job.readyAt;
+          case COMPLETED, DEAD -> job.purgeAt;
+          case READY, IN_FLIGHT -> NOWHERE;
+        },
+        job.status == Status.IN_FLIGHT,
+        job.isOpen(),
+        job.holdsUniqueKey);
+  }
+}

@@ -1,0 +1,239 @@
+package dev.sheaf.engine.internal.shard.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.protocol.internal.enqueue.BatchRule;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.enqueue.UniqueRule;
+import dev.sheaf.protocol.internal.wire.Out;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard's jobs, behind a write-back cache. Within one command a serial always gives the same
+ * object; {@link #trim} may forget objects, so it runs only between commands.
+ */
+public final class Jobs {
+
+  private record BatchKey(String queue, String type, @Nullable String orderKey, String key) {
+    static BatchKey of(Policy policy) {
+      return new BatchKey(
+          policy.queue(), policy.type(), policy.orderKey(), requireNonNull(policy.batch()).key());
+    }
+
+    byte[] bytes() {
+      return Table.OPEN_BATCH
+          .key()
+          .text(queue)
+          .text(type)
+          .optional(orderKey, Out::text)
+          .text(key)
+          .toBytes();
+    }
+  }
+
+  private final BufferedStore store;
+  private final Queues queues;
+  private final TimeIndex timers;
+  private final Payloads payloads;
+  private final CacheBudget budget;
+  private final Map<Long, StoredJob> cache = new LinkedHashMap<>(256, 0.75f, true);
+  private final Map<BatchKey, Long> openBatches = new HashMap<>();
+  private final Set<StoredJob> dirty = new LinkedHashSet<>();
+  private long cachedBytes;
+
+  public Jobs(BufferedStore store, Queues queues, Payloads payloads, CacheBudget budget) {
+    this.store = store;
+    this.queues = queues;
+    this.payloads = payloads;
+    this.budget = budget;
+    this.timers = new TimeIndex(store, Table.TIMER.key().toBytes(), false, () -> 1_024);
+  }
+
+  /** A job that exists once it is saved. */
+  public StoredJob create(long serial, Policy policy) {
+    StoredJob job = new StoredJob(serial, policy);
+    cache.put(serial, job);
+    return job;
+  }
+
+  public @Nullable StoredJob find(long serial) {
+    StoredJob job = cache.get(serial);
+    if (job == null) {
+      byte[] key = Table.JOB.key(serial);
+      byte[] value = store.get(key);
+      if (value != null) {
+        job = StoredJob.decode(key, value);
+        cache.put(serial, job);
+        weigh(job);
+      }
+    }
+    return job;
+  }
+
+  /** A job that an index names, and that must therefore exist. */
+  public StoredJob get(long serial) {
+    return requireNonNull(find(serial), "an index names a job that is not stored");
+  }
+
+  /** The open batch that an enqueue with this policy would join. */
+  public @Nullable StoredJob openBatch(Policy policy) {
+    BatchKey key = BatchKey.of(policy);
+    Long cached = openBatches.get(key);
+    StoredJob job = cached != null ? get(cached) : namedBy(key.bytes());
+    if (cached == null && job != null) {
+      openBatches.put(key, job.serial);
+    }
+    return job;
+  }
+
+  public @Nullable StoredJob holderOf(UniqueRule unique) {
+    return namedBy(uniqueKey(unique));
+  }
+
+  /** The serial of the job that is next to be woken or purged, if its time has come. */
+  public long due(long now) {
+    TimeIndex.Entry first = timers.first();
+    return first == null || first.at() > now ? StoredJob.NONE : first.serial();
+  }
+
+  /** Up to {@code limit} of the jobs whose time has come since {@code since}, the latest first. */
+  public List<TimeIndex.Entry> dueSince(long since, long now, int limit) {
+    return since < now ? timers.latestBetween(since, now, limit) : List.of();
+  }
+
+  public List<Long> leased() {
+    List<Long> serials = new ArrayList<>();
+    store.forEach(
+        Table.LEASED.key().toBytes(), (key, value) -> SerialPages.visit(key, value, serials::add));
+    return serials;
+  }
+
+  /** Visits copies of the jobs from one serial to another, for as long as the visitor says. */
+  public void scan(long low, long high, boolean descending, Predicate<StoredJob> visitor) {
+    if (low <= high) {
+      flush();
+      store.scan(
+          Table.JOB.key(low),
+          Table.JOB.key(high),
+          descending,
+          (key, value) -> visitor.test(StoredJob.decode(key, value)));
+    }
+  }
+
+  public void save(StoredJob job) {
+    refile(job, IndexEntries.of(job));
+    dirty.add(job);
+    weigh(job);
+  }
+
+  /** Like {@link #save}, for a change whose effect on the indexes a later save will apply. */
+  void touch(StoredJob job) {
+    dirty.add(job);
+  }
+
+  /** Removes the job and its index entries. Its payload, errors and line are the caller's. */
+  public void remove(StoredJob job) {
+    refile(job, IndexEntries.NONE);
+    dirty.remove(job);
+    cache.remove(job.serial);
+    charge(-job.weight);
+    if (job.stored) {
+      store.delete(Table.JOB.key(job.serial));
+    }
+  }
+
+  public void trim() {
+    while (budget.isPassedBy(cachedBytes, cache.size() == 1) && !cache.isEmpty()) {
+      StoredJob eldest = cache.values().iterator().next();
+      if (dirty.remove(eldest)) {
+        write(eldest);
+      }
+      if (eldest.isOpen()) {
+        openBatches.remove(BatchKey.of(eldest.policy));
+      }
+      cache.remove(eldest.serial);
+      charge(-eldest.weight);
+    }
+  }
+
+  public void flush() {
+    dirty.forEach(this::write);
+    dirty.clear();
+  }
+
+  /** Gives its part of the budget back. It must not be used afterwards. */
+  public void close() {
+    charge(-cachedBytes);
+  }
+
+  private void charge(long bytes) {
+    cachedBytes += bytes;
+    budget.change(bytes);
+  }
+
+  private void write(StoredJob job) {
+    payloads.writeBack(job);
+    store.set(Table.JOB.key(job.serial), job.encode(), job.stored);
+    job.stored = true;
+  }
+
+  private void refile(StoredJob job, IndexEntries to) {
+    IndexEntries from = job.filing;
+    job.filing = to;
+    queues.refile(job.policy.queue(), job.serial, from, to);
+    timers.move(job.serial, from.timer(), to.timer());
+    if (from.leased() != to.leased()) {
+      SerialPages.set(store, Table.LEASED.key(), job.serial, to.leased());
+    }
+    if (from.unique() != to.unique()) {
+      point(uniqueKey(requireNonNull(job.policy.unique())), job, to.unique());
+    }
+    if (from.open() != to.open()) {
+      BatchKey key = BatchKey.of(job.policy);
+      point(key.bytes(), job, to.open());
+      openBatches.compute(key, (unused, earlier) -> to.open() ? job.serial : null);
+    }
+  }
+
+  private void point(byte[] key, StoredJob job, boolean present) {
+    if (present) {
+      store.insert(key, Table.value().number(job.serial).toBytes());
+    } else {
+      store.delete(key);
+    }
+  }
+
+  private @Nullable StoredJob namedBy(byte[] key) {
+    byte[] value = store.get(key);
+    return value == null ? null : get(Table.open(value).number());
+  }
+
+  private void weigh(StoredJob job) {
+    BatchRule batch = job.policy.batch();
+    long weight =
+        800
+            + 2L * job.tail.size()
+            + (job.distinct == null ? 0 : job.distinct.heapBytes())
+            + (job.parsed == null ? 0 : job.parsed.heapBytes());
+    if (batch != null && batch.form() instanceof BatchRule.Jq jq) {
+      weight += jq.when().length() + jq.fold().length();
+    }
+    for (String reason : job.reasons) {
+      weight += 50 + reason.length();
+    }
+    charge(weight - job.weight);
+    job.weight = weight;
+  }
+
+  private static byte[] uniqueKey(UniqueRule unique) {
+    return Table.UNIQUE.key().text(unique.key()).toBytes();
+  }
+}

@@ -1,0 +1,98 @@
+package dev.sheaf.engine.internal.shard.state;
+
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.In;
+import dev.sheaf.protocol.internal.wire.Out;
+import java.nio.ByteBuffer;
+
+/**
+ * The kinds of entry in a shard's one store. A key starts with its table's letter, and a value with
+ * the format version. Numbers in keys have eight bytes, so that keys sort by them.
+ */
+public enum Table {
+  /** One entry: the shard's counters and its place in each partition of the enqueue topic. */
+  META('M'),
+  /** Serial: the job, with the tail of its payload. */
+  JOB('J'),
+  /** Serial, number: a finished part of its payload. */
+  SEGMENT('S'),
+  /** Serial, slot: one of its last errors. */
+  ERROR('E'),
+  /** Queue, type, order key, batch key: the serial of the open batch. */
+  OPEN_BATCH('B'),
+  /** Unique key: the serial of its holder. */
+  UNIQUE('U'),
+  /** Queue, deadline, page of serials: the jobs that a worker could take now. */
+  READY('R'),
+  /** Queue, span of time: how many of those jobs have their deadline in it. */
+  DEADLINE_COUNT('H'),
+  /** Time, page of serials: the jobs to wake or to purge. */
+  TIMER('T'),
+  /** Page of serials: the jobs in flight. */
+  LEASED('L'),
+  /** Queue: its counts, and whether it is paused. */
+  QUEUE('Q'),
+  /** Queue, order key: the ends of its line of jobs, and their earliest deadline. */
+  LINE('O'),
+  /** Queue, order key, deadline, serial: a job in that line. */
+  LINE_DEADLINE('P'),
+  /** Queue, deadline, page of serials: the ready jobs that are not first in their line. */
+  BLOCKED('D'),
+  /** Serial: what is known of a record that was set aside. */
+  ASIDE('A'),
+  /** Serial, number: a part of that record. */
+  ASIDE_PART('V');
+
+  private final char letter;
+
+  Table(char letter) {
+    this.letter = letter;
+  }
+
+  public Out key() {
+    return new Out(32).number(letter);
+  }
+
+  public byte[] key(long serial) {
+    return key().fixed(serial).toBytes();
+  }
+
+  /**
+   * Whether {@link Census} counts the entry. It leaves out the count's own entry, and the large
+   * ones that are only ever reached through a counted one.
+   */
+  public static boolean isCounted(byte[] key) {
+    return !(META.holds(key) || SEGMENT.holds(key) || ERROR.holds(key) || ASIDE_PART.holds(key));
+  }
+
+  boolean holds(byte[] key) {
+    return key[0] == letter;
+  }
+
+  /** Starts a value. */
+  public static Out value() {
+    return new Out().number(Frame.VERSION);
+  }
+
+  /** The value of an entry whose key says it all. */
+  static byte[] present() {
+    return new byte[] {Frame.VERSION};
+  }
+
+  /** Opens a value. */
+  public static In open(byte[] value) {
+    In in = new In(value);
+    Frame.checkVersion("the stored state", in.number());
+    return in;
+  }
+
+  /** A key above every key that has this start followed by numbers or text. */
+  public static byte[] after(byte[] start) {
+    return new Out(start.length + 8).raw(start).fixed(-1).toBytes();
+  }
+
+  /** The number that is {@code place} numbers from the end of a key, counted from 0. */
+  public static long numberFromEnd(byte[] key, int place) {
+    return ByteBuffer.wrap(key).getLong(key.length - 8 * (place + 1));
+  }
+}

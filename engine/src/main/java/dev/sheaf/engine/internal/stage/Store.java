@@ -1,0 +1,19 @@
+package dev.sheaf.engine.internal.stage;
+
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A shard's durable bytes, ordered by unsigned comparison of their keys. */
+public interface Store {
+  byte @Nullable [] get(byte[] key);
+
+  void put(byte[] key, byte[] value);
+
+  void delete(byte[] key);
+
+  /**
+   * Visits the entries from {@code low} to {@code high}, both inclusive, for as long as the visitor
+   * returns true. The visitor must not write.
+   */
+  void scan(byte[] low, byte[] high, boolean descending, BiPredicate<byte[], byte[]> visitor);
+}

@@ -1,0 +1,168 @@
+package dev.sheaf.engine.internal.route;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Payload;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParseCacheTest {
+  private static final long NOW = 1_800_000_000_000L;
+
+  /** Each has # where its list is. */
+  private static final List<String> SURROUNDS =
+      """
+      {"type":"t","payload":#,"batch":{"limit":2}}
+      {"type":"t","payload":{"a":1.10,"ids":#,"z":"é"},"batch":{"limit":1,"path":".ids","dedup":true}}
+      { "batch": {"limit": 9, "path": ".ids", "key": {"except": [".n"]}}, "type": "t", "payload": {"ids" : # , "n": 1} }
+      {"type":"t","payload":{"decoy":["seed"],"ids":#},"batch":{"limit":9,"path":".ids"},"order_key":"k"}
+      {"type":"t","payload":{"s":"[\\"","x":{"ids":0},"ids":#},"batch":{"limit":9,"path":".ids"}}
+      {"type":"t","payload":{"m":[0,{"ids":#}]},"batch":{"limit":9,"path":".m[1].ids"}}
+      """
+          .lines()
+          .toList();
+
+  private static final List<String> LISTS =
+      List.of(
+          "[]",
+          "[ ]",
+          "[\"a\"]",
+          "[\"\",\"a/b\",12]",
+          "[\"a\", \"b\"]",
+          "[\"\\u0041\\\"]\"]",
+          "[\"é😀\"]",
+          "[\"\u007f\"]",
+          "[0,-0,-1,1.10,1e3,-0.0,1e-06]",
+          "[123456789012345678901234567890]",
+          "[{\"b\":[1],\"a\":null},[true]]",
+          "[01]",
+          "[1,]",
+          "[,]",
+          "[1 2]",
+          "[\"a\"\"b\"]",
+          "[\"\t\"]",
+          "[\"a]",
+          "[{\"a\":1,\"a\":2}]",
+          "[1]]",
+          "[[1]",
+          "[1},{2]",
+          "7",
+          "[1],\"ids\":[2]",
+          "[" + "9".repeat(1_001) + "]",
+          "[" + "1,".repeat(1_500) + "1]",
+          "[\"" + "x".repeat(900_000) + "\"]",
+          nested(97),
+          nested(98),
+          nested(99),
+          nested(100),
+          nested(101));
+
+  @Test
+  void anyListInAKnownSurroundGetsTheParsersVerdict() {
+    for (String surround : SURROUNDS) {
+      teach(surround);
+      assertThat(recalled(surround.replace("#", "[\"other\"]"))).as(surround).isNotNull();
+      LISTS.forEach(list -> assertSameVerdict(surround.replace("#", list)));
+    }
+  }
+
+  @Test
+  void anyChangedByteGetsTheParsersVerdict() {
+    for (String surround : SURROUNDS) {
+      teach(surround);
+      String text = surround.replace("#", "[\"seed\",12]");
+      for (int at = 0; at < text.length(); at++) {
+        for (String other : List.of("", "0", "x", "\"", "\\", "[", "]", ",", " ")) {
+          assertSameVerdict(text.substring(0, at) + other + text.substring(at + 1));
+        }
+      }
+    }
+  }
+
+  @Test
+  void anyJumbleOfTokensGetsTheParsersVerdict() {
+    List<String> tokens =
+        List.of(
+            "\"a\"", "\"a\"", "17", "17", ",", ",", ",", "0", "-", ".5", "e3", "\"", "\\", "[", "]",
+            "{\"k\":", "}", " ", "é", "null");
+    Random random = new Random(1);
+    int recalled = 0;
+    for (String surround : SURROUNDS) {
+      teach(surround);
+      for (int i = 0; i < 2_000; i++) {
+        String list =
+            random
+                .ints(random.nextInt(6), 0, tokens.size())
+                .mapToObj(tokens::get)
+                .collect(Collectors.joining("", "[", "]"));
+        assertSameVerdict(surround.replace("#", list));
+        recalled += recalled(surround.replace("#", list)) != null ? 1 : 0;
+      }
+    }
+    assertThat(recalled).isGreaterThan(1_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2},\"run_at\":1900000000000}",
+        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2},\"ready_at\":1700000000000}",
+        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2,\"key\":{\"only\":[\".\"]}}}",
+        "{\"type\":\"t\",\"payload\":#,\"unique_key\":{}}"
+      })
+  void enqueueThatDependsOnTheClockOrOnItsListIsAlwaysParsed(String surround) {
+    teach(surround);
+    assertThat(recalled(surround.replace("#", "[\"other\"]"))).isNull();
+  }
+
+  private static void teach(String surround) {
+    byte[] record = inRecord(surround.replace("#", "[\"seed\"]"));
+    new ParseCache().parse(record, 1, record.length - 2, NOW - 5);
+  }
+
+  private static ValidEnqueue recalled(String text) {
+    byte[] record = inRecord(text);
+    return ParseCache.recall(record, 1, record.length - 2, NOW);
+  }
+
+  private static void assertSameVerdict(String text) {
+    byte[] record = inRecord(text);
+    assertThat(verdict(() -> new ParseCache().parse(record, 1, record.length - 2, NOW)))
+        .as(text)
+        .isEqualTo(verdict(() -> EnqueueParser.parse(record, 1, record.length - 2, NOW)));
+  }
+
+  private static List<Object> verdict(Supplier<ValidEnqueue> parse) {
+    try {
+      ValidEnqueue enqueue = parse.get();
+      return List.of(
+          enqueue.policy(),
+          enqueue.runAt(),
+          enqueue.future(),
+          ByteBuffer.wrap(enqueue.payload().json()),
+          enqueue.payload() instanceof Payload.Listed listed
+              ? listed.items().stream().map(ByteBuffer::wrap).toList()
+              : "whole");
+    } catch (Refusal refusal) {
+      return List.of(refusal.getMessage());
+    }
+  }
+
+  private static byte[] inRecord(String enqueue) {
+    return ("[" + enqueue + "]").getBytes(StandardCharsets.UTF_8);
+  }
+
+  private static String nested(int levels) {
+    return "[".repeat(levels) + "]".repeat(levels);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.sheaf.proof.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The release, as someone without a checkout meets it. */
+class PackageIT {
+  private static final String VERSION = System.getProperty("sheaf.version");
+
+  @Test
+  void packageRunsTheDemoAndServesAProjectThatDependsOnlyOnTheWorker(
+      @org.junit.jupiter.api.io.TempDir Path outside) throws Exception {
+    Path archive = Launched.ROOT.resolve("cli/target/sheaf-" + VERSION + ".tar.gz");
+    Tools.assume(Files.exists(archive), "-Dquick builds no package");
+    new Launched(
+            outside, Map.of(), List.of(Tools.require("tar").toString(), "xzf", archive.toString()))
+        .exitsWith(0);
+    String sheaf = outside.resolve("sheaf-" + VERSION + "/bin/sheaf").toString();
+    try (Launched demo = new Launched(outside, Map.of(), List.of(sheaf, "demo"))) {
+      assertThat(demo.exitsWith(0).out() + demo.err()).containsIgnoringCase("handler calls");
+    }
+
+    String classPath = buildExample(outside);
+    assertThat(
+            Stream.of(classPath.split(java.io.File.pathSeparator))
+                .map(jar -> Path.of(jar).getFileName().toString()))
+        .contains("sheaf-worker-" + VERSION + ".jar")
+        .noneMatch(
+            jar -> jar.matches("(kafka-streams|kafka_|kafka-server|rocksdb|jetty|javalin).*"));
+    try (Launched dev =
+        new Launched(
+            outside, Map.of(), List.of(sheaf, "dev", "--kafka-port", "0", "--http-port", "0"))) {
+      String kafka = dev.says("Kafka at ([^,]+),").group(1);
+      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+      try (Launched example =
+          new Launched(
+              outside,
+              Map.of(),
+              List.of(java, "-cp", classPath, "dev.sheaf.examples.PushExample", kafka))) {
+        Sheaf.eventually()
+            .untilAsserted(
+                () ->
+                    assertThat(example.out()).as(example.err()).contains("one call for [a, b, c]"));
+      }
+    }
+  }
+
+  /** Installs into a repository of its own, which leaves the developer's as it was. */
+  private static String buildExample(Path outside) throws Exception {
+    Path repository = outside.resolve("repository");
+    install(repository, "parent", Launched.ROOT.resolve("pom.xml"), ".pom");
+    for (String module : List.of("client", "worker")) {
+      install(repository, module, Launched.ROOT.resolve(module + "/pom.xml"), ".pom");
+      for (String suffix : List.of(".jar", "-sources.jar", "-javadoc.jar")) {
+        install(
+            repository,
+            module,
+            Launched.ROOT.resolve(module + "/target/sheaf-" + module + "-" + VERSION + suffix),
+            suffix);
+      }
+    }
+    Path project = outside.resolve("project");
+    Path sources = Files.createDirectories(project.resolve("src/main/java"));
+    Files.copy(
+        Launched.ROOT.resolve("examples/src/main/java/dev/sheaf/examples/PushExample.java"),
+        sources.resolve("PushExample.java"));
+    try (InputStream pom = PackageIT.class.getResourceAsStream("/consumer-pom.xml")) {
+      Files.copy(pom, project.resolve("pom.xml"));
+    }
+    List<String> maven =
+        List.of(
+            Tools.require("mvn").toString(),
+            "-B",
+            "-q",
+            "-Dmaven.repo.local=" + repository,
+            "-Dsheaf.version=" + VERSION,
+            "-Dcache=" + Path.of(System.getProperty("sheaf.repository")).toUri(),
+            "-Dmdep.outputFile=class-path",
+            "compile",
+            "dependency:build-classpath");
+    try (Launched build =
+        new Launched(project, Map.of("MAVEN_OPTS", "-XX:TieredStopAtLevel=1"), maven)) {
+      build.exitsWith(0);
+    }
+    return project.resolve("target/classes")
+        + java.io.File.pathSeparator
+        + Files.readString(project.resolve("class-path"));
+  }
+
+  private static void install(Path repository, String module, Path file, String suffix)
+      throws IOException {
+    Path folder =
+        Files.createDirectories(repository.resolve("dev/sheaf/sheaf-" + module + "/" + VERSION));
+    Files.copy(file, folder.resolve("sheaf-" + module + "-" + VERSION + suffix));
+  }
+}

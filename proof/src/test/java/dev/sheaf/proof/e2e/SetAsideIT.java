@@ -1,0 +1,105 @@
+package dev.sheaf.proof.e2e;
+
+import static dev.sheaf.proof.e2e.Sheaf.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.client.Enqueue;
+import dev.sheaf.engine.internal.route.Routed;
+import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Payload;
+import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Topics;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Records that the service cannot apply, as an operator meets them. */
+class SetAsideIT {
+  @TempDir Path folder;
+
+  private final Sheaf sheaf = Sheaf.start(1);
+
+  @AfterEach
+  void stop() {
+    sheaf.close();
+  }
+
+  @Test
+  void badRecordsStopNothingAndAreKeptThroughARestartUntilTheyAreDeleted() throws Exception {
+    Topics topics = sheaf.topics();
+    sheaf.produce(
+        topics.routed(),
+        0,
+        Routed.encode(List.of(routed(1, true), routed(2, false), routed(3, true))));
+    sheaf.produce(topics.results(), 0, newer(Frame.RESULTS));
+    sheaf.produce(topics.leases(), 0, newer(Frame.LEASE));
+    sheaf.produce(topics.commands(), 0, newer(Frame.REQUEST));
+    eventually().until(() -> sheaf.metric("sheaf.set.aside.records") == 2);
+    eventually().until(() -> sheaf.metric("sheaf.stage.failures", "stage", "dispatcher") > 0);
+
+    sheaf.instance(0).service().close();
+    sheaf.addInstance();
+    Set<Integer> ran = ConcurrentHashMap.newKeySet();
+    sheaf.worker(
+        worker ->
+            worker.handleOthers(work -> work.payload().forEach(item -> ran.add(item.asInt()))));
+    sheaf.submit(Enqueue.of("t", List.of(4)));
+    eventually().untilAsserted(() -> assertThat(ran).containsExactlyInAnyOrder(1, 3, 4));
+
+    List<JsonNode> kept = setAside(0, "--json").jsonLines();
+    assertThat(kept)
+        .map(record -> record.get("holds").asText())
+        .containsExactlyInAnyOrder(
+            "1 enqueue for \"q\"", "a message that this release cannot read");
+    Launched replay = setAside(1, "replay", "--all");
+    assertThat(replay.out()).isEqualTo("0 records replayed\n");
+    assertThat(replay.err()).contains("is kept", "format version 2", "ClassCastException");
+    assertThat(setAside(0).out()).contains(kept.get(0).get("id").asText(), "CAUSE");
+
+    assertThat(setAside(0, "delete", "--all").out()).isEqualTo("2 records deleted\n");
+    assertThat(setAside(1, "replay", kept.get(0).get("id").asText()).err()).contains("no record");
+  }
+
+  private Launched setAside(int status, String... arguments) throws Exception {
+    return Launched.sheaf(
+            folder,
+            Map.of(
+                "SHEAF_BOOTSTRAP_SERVER",
+                Kafka.bootstrapServers(),
+                "SHEAF_NAMESPACE",
+                sheaf.connection().namespace()),
+            Stream.concat(Stream.of("set-aside"), Stream.of(arguments)).toArray(String[]::new))
+        .exitsWith(status);
+  }
+
+  /** What a faulty router might write: a contribution to a list batch that is no list. */
+  private static Routed routed(int item, boolean sound) {
+    byte[] text = Records.items("q", 10, "[" + item + "]").getBytes(StandardCharsets.UTF_8);
+    long now = System.currentTimeMillis();
+    ValidEnqueue valid = EnqueueParser.parse(text, 0, text.length, now);
+    return new Routed(
+        new Routed.Source(7, item, 0, now),
+        now << Routed.AGE_SHIFT,
+        null,
+        sound
+            ? valid
+            : new ValidEnqueue(
+                valid.policy(), now, false, new Payload.Whole(valid.payload().json())));
+  }
+
+  private static byte[] newer(Frame kind) {
+    byte[] header = kind.begin().toBytes();
+    header[2]++;
+    return Frame.end(new Out().raw(header));
+  }
+}

@@ -1,0 +1,133 @@
+package dev.sheaf.protocol.internal.enqueue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonPath;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks an enqueue's {@code batch} and prepares the payload for it. */
+public final class BatchParser {
+  private static final List<String> LIST_ONLY = List.of("limit", "path", "dedup", "sorted");
+  private static final List<String> FIELDS =
+      List.of(
+          "limit",
+          "path",
+          "dedup",
+          "sorted",
+          "key",
+          "bisect",
+          "when",
+          "fold",
+          "max_bytes",
+          "max_delay");
+
+  record Parsed(BatchRule rule, Payload payload) {}
+
+  private final Fields fields;
+  private final String type;
+  private final JsonNode payload;
+
+  BatchParser(JsonNode batch, String type, JsonNode payload) {
+    this.fields = new Fields("batch", batch, FIELDS);
+    this.type = type;
+    this.payload = payload;
+  }
+
+  /** Where {@code batch} expects a list in the payload; null for the custom form. */
+  public static @Nullable JsonPath listPath(JsonNode batch) {
+    if (!batch.has("when")) {
+      return DerivedKey.path("batch.path", batch.path("path").asText("."));
+    }
+    Templates.Match match =
+        Templates.match(batch.path("when").asText(), batch.path("fold").asText());
+    return match == null ? null : match.path();
+  }
+
+  Parsed parse() {
+    if (fields.has("when") || fields.has("fold")) {
+      return custom();
+    }
+    if (!fields.has("limit")) {
+      throw fields.refuse("limit", "is required, unless the batch has key, when and fold");
+    }
+    String path = fields.text("path");
+    return list(
+        (int) fields.integer("limit", 1, Limits.BATCH_LIMIT, 0),
+        path == null ? JsonPath.ROOT : DerivedKey.path("batch.path", path),
+        fields.flag("dedup"),
+        fields.flag("sorted"),
+        null);
+  }
+
+  private Parsed custom() {
+    for (String field : LIST_ONLY) {
+      if (fields.has(field)) {
+        throw fields.refuse(field, "belongs to the list form and cannot go with when and fold");
+      }
+    }
+    BatchRule.Jq jq = new BatchRule.Jq(expression("when"), expression("fold"));
+    JsonNode key = fields.get("key");
+    if (key == null) {
+      throw incomplete("key");
+    }
+    Templates.Match match = Templates.match(jq.when(), jq.fold());
+    if (match != null) {
+      int limit = match.limit().length() > 9 ? 0 : Integer.parseInt(match.limit());
+      if (limit < 1 || limit > Limits.BATCH_LIMIT) {
+        throw fields.refuse("when", "must have a limit from 1 to " + Limits.BATCH_LIMIT);
+      }
+      return list(limit, match.path(), match.dedup(), match.sorted(), jq);
+    }
+    if (fields.flag("bisect")) {
+      throw fields.refuse("bisect", "needs the list form: a custom fold cannot be taken apart");
+    }
+    return new Parsed(
+        rule(DerivedKey.from("batch.key", key, type, payload, null), jq),
+        new Payload.Whole(Json.bytes(payload)));
+  }
+
+  private Parsed list(
+      int limit, JsonPath path, boolean dedup, boolean sorted, BatchRule.@Nullable Jq asSent) {
+    Payload.Listed listed = ListCutter.cut(payload, path);
+    JsonNode key = fields.get("key");
+    return new Parsed(
+        rule(
+            key == null
+                ? DerivedKey.without(type, payload, List.of(path))
+                : DerivedKey.from("batch.key", key, type, payload, path),
+            new BatchRule.ListForm(
+                limit,
+                Names.whole("batch.path", path.toString()),
+                dedup,
+                sorted,
+                fields.flag("bisect"),
+                asSent)),
+        listed);
+  }
+
+  private BatchRule rule(String key, BatchRule.Form form) {
+    return new BatchRule(
+        key,
+        form,
+        (int) fields.integer("max_bytes", 1, Limits.ENQUEUE_BYTES, BatchRule.DEFAULT_MAX_BYTES),
+        fields.duration("max_delay", BatchRule.NO_DELAY_GIVEN));
+  }
+
+  private String expression(String field) {
+    String source = fields.text(field);
+    if (source == null || source.isBlank()) {
+      throw incomplete(field);
+    }
+    int characters = source.codePointCount(0, source.length());
+    if (characters > Limits.JQ_CHARACTERS) {
+      throw fields.refuse(
+          field, "has " + characters + " characters; the limit is " + Limits.JQ_CHARACTERS);
+    }
+    return Names.whole("batch." + field, source);
+  }
+
+  private Refusal incomplete(String field) {
+    return fields.refuse(field, "is required: the custom form needs key, when and fold");
+  }
+}

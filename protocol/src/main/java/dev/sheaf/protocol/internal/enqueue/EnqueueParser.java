@@ -1,0 +1,290 @@
+package dev.sheaf.protocol.internal.enqueue;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonPath;
+import dev.sheaf.protocol.internal.json.Utf8;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The one judge of enqueues, in the clients and in the service. Throws {@link Refusal}. */
+public final class EnqueueParser {
+  private static final long ABSENT = -1;
+  private static final List<String> FIELDS =
+      List.of(
+          "type",
+          "payload",
+          "queue",
+          "batch",
+          "max_latency",
+          "run_at",
+          "ready_at",
+          "unique_key",
+          "unique_while",
+          "order_key",
+          "retry_limit",
+          "backoff",
+          "retention");
+  private static final List<String> BACKOFF = List.of("base_ms", "exponent", "jitter_ms");
+  private static final List<String> RETENTION = List.of("completed_ms", "dead_ms");
+  private static final Pattern REPEATED =
+      Pattern.compile("^Duplicate (?:field|Object property) ['\"](.*?)['\"] for", Pattern.DOTALL);
+
+  private EnqueueParser() {}
+
+  /** Judges an enqueue's text. {@code acceptedAt} is the default of its {@code run_at}. */
+  public static ValidEnqueue parse(byte[] utf8, int offset, int length, long acceptedAt) {
+    checkSize("the enqueue", length);
+    ValidEnqueue enqueue = parse(tree(utf8, offset, length), acceptedAt);
+    checkSizes(enqueue);
+    return enqueue;
+  }
+
+  /** Judges all but the sizes, so that a client can still cut a long list into several enqueues. */
+  public static ValidEnqueue parse(JsonNode json, long acceptedAt) {
+    Wrapping.checkJson(json);
+    if (!json.isObject()) {
+      throw invalid("an enqueue must be a JSON object, not " + Json.show(json));
+    }
+    if (json.has("priority")) {
+      throw Refusal.of(
+          "priority", "does not exist in Sheaf; say how soon the job must start with max_latency");
+    }
+    Fields fields = new Fields("", json, FIELDS);
+    String type = type(fields);
+    JsonNode payload = payload(json);
+    JsonNode batchJson = fields.get("batch");
+    BatchParser.Parsed batch =
+        batchJson == null ? null : new BatchParser(batchJson, type, payload).parse();
+    Policy policy = policy(fields, type, payload, batch == null ? null : batch.rule());
+    long runAt = runAt(fields, policy, acceptedAt);
+    return new ValidEnqueue(
+        policy,
+        runAt,
+        runAt > acceptedAt,
+        batch == null ? new Payload.Whole(Json.bytes(payload)) : batch.payload());
+  }
+
+  /** Judges a batch's list alone, which lies {@code depth} levels inside its payload. */
+  public static List<byte[]> items(byte[] utf8, int offset, int length, int depth) {
+    JsonNode list = tree(utf8, offset, length);
+    checkShape(list, Json.MAX_NESTING - depth);
+    return ListCutter.cut(list, JsonPath.ROOT).items();
+  }
+
+  /** Parses text that may be anything. */
+  public static JsonNode tree(byte[] utf8, int offset, int length) {
+    if (!Utf8.isValid(utf8, offset, length)) {
+      Wrapping.checkBytes(utf8, offset, length);
+      throw invalid("the enqueue is not valid UTF-8");
+    }
+    try {
+      return Json.parse(utf8, offset, length);
+    } catch (IOException | NumberFormatException e) {
+      Wrapping.checkBytes(utf8, offset, length);
+      throw malformed(e);
+    }
+  }
+
+  public static void checkSizes(ValidEnqueue enqueue) {
+    checkSize("the payload, written compactly,", enqueue.payload().size());
+    if (enqueue.payload() instanceof Payload.Listed listed && listed.items().size() > 1) {
+      long batches = enqueue.batches();
+      if (batches > Limits.BATCHES_FROM_CONTRIBUTION) {
+        throw tooLarge(
+            "the list would be split into "
+                + batches
+                + " batches; the limit is "
+                + Limits.BATCHES_FROM_CONTRIBUTION
+                + ". Raise batch.limit or batch.max_bytes, or send shorter lists");
+      }
+      long repeated = batches * (listed.prefix().length + listed.suffix().length);
+      if (repeated > Limits.BYTES_FROM_CONTRIBUTION) {
+        throw tooLarge(
+            "splitting the list would repeat the fields outside it for "
+                + repeated
+                + " bytes; the limit is "
+                + Limits.BYTES_FROM_CONTRIBUTION);
+      }
+    }
+  }
+
+  public static void checkSize(String what, int bytes) {
+    if (bytes > Limits.ENQUEUE_BYTES) {
+      throw tooLarge(what + " has " + bytes + " bytes; the limit is " + Limits.ENQUEUE_BYTES);
+    }
+  }
+
+  static Refusal malformed(Exception e) {
+    String cause =
+        String.valueOf(
+            e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage());
+    Matcher repeated = REPEATED.matcher(cause);
+    if (repeated.find()) {
+      return new Refusal(
+          Refusal.Kind.INVALID,
+          repeated.group(1),
+          "field " + Json.quote(repeated.group(1)) + " is repeated");
+    }
+    if (e instanceof StreamConstraintsException) {
+      return cause.contains("nesting") ? tooDeep() : longNumber();
+    }
+    if (e instanceof MismatchedInputException) {
+      return invalid(
+          cause.startsWith("No content")
+              ? "the enqueue is empty"
+              : "more follows the first JSON value; put several enqueues in one array");
+    }
+    String plain = Json.withoutHints(cause);
+    return invalid("not valid JSON: " + Utf8.cut(plain.replaceAll("\\p{Cc}", " "), 200));
+  }
+
+  private static String type(Fields fields) {
+    String type = fields.text("type");
+    if (type == null) {
+      throw fields.refuse("type", "is required");
+    }
+    return Names.name("type", type);
+  }
+
+  /** The payload of an enqueue, judged by its shape alone. */
+  public static JsonNode payload(JsonNode json) {
+    JsonNode payload = json.get("payload");
+    if (payload == null) {
+      throw Refusal.of("payload", "is required; it may be null");
+    }
+    checkShape(payload, Json.MAX_NESTING);
+    return payload;
+  }
+
+  private static void checkShape(JsonNode value, int levelsLeft) {
+    if (value.isContainerNode()) {
+      if (levelsLeft == 0) {
+        throw tooDeep();
+      }
+      for (JsonNode child : value) {
+        checkShape(child, levelsLeft - 1);
+      }
+    } else if (value.isBigDecimal() || value.isBigInteger()) {
+      if (value.asText().length() > Json.MAX_NUMBER_LENGTH
+          || Math.abs((long) value.decimalValue().scale()) > 1_000_000_000) {
+        throw longNumber();
+      }
+    } else if ((value.isDouble() || value.isFloat()) && !Double.isFinite(value.doubleValue())) {
+      throw Refusal.of("payload", "holds " + value.asText() + ", which JSON cannot express");
+    }
+  }
+
+  private static Policy policy(
+      Fields fields, String type, JsonNode payload, @Nullable BatchRule batch) {
+    String queue = fields.text("queue");
+    String orderKey = fields.text("order_key");
+    UniqueRule unique = unique(fields, type, payload);
+    if (unique != null && (batch != null || orderKey != null)) {
+      throw fields.refuse(
+          "unique_key", "cannot go with " + (batch != null ? "batch" : "order_key"));
+    }
+    long delay = batch == null ? 0 : Math.max(0, batch.maxDelayMs());
+    long latency = fields.duration("max_latency", Policy.DEFAULT_MAX_LATENCY_MS + delay);
+    if (delay > latency) {
+      throw Refusal.of(
+          "batch.max_delay",
+          Durations.format(delay) + " is above max_latency " + Durations.format(latency));
+    }
+    long retryLimit = fields.integer("retry_limit", 0, Integer.MAX_VALUE - 1, ABSENT);
+    return new Policy(
+        queue == null ? Policy.DEFAULT_QUEUE : Names.name("queue", queue),
+        type,
+        latency,
+        batch,
+        unique,
+        orderKey == null ? null : Names.key("order_key", orderKey),
+        retryLimit == ABSENT ? null : (int) retryLimit,
+        backoff(fields.get("backoff")),
+        retention(fields.get("retention")));
+  }
+
+  private static long runAt(Fields fields, Policy policy, long acceptedAt) {
+    if (fields.has("run_at") && fields.has("ready_at")) {
+      throw fields.refuse("ready_at", "is another name for run_at; give only one");
+    }
+    String field = fields.has("ready_at") ? "ready_at" : "run_at";
+    long runAt = fields.time(field, acceptedAt);
+    if (runAt <= acceptedAt || (policy.batch() == null && policy.orderKey() == null)) {
+      return runAt;
+    }
+    if (runAt <= acceptedAt + Limits.CLOCK_SLACK_MS) {
+      return acceptedAt;
+    }
+    if (policy.orderKey() != null) {
+      throw fields.refuse("order_key", "cannot go with a " + field + " in the future");
+    }
+    return runAt;
+  }
+
+  private static @Nullable UniqueRule unique(Fields fields, String type, JsonNode payload) {
+    JsonNode key = fields.get("unique_key");
+    String scope = fields.text("unique_while");
+    if (key == null) {
+      if (scope != null) {
+        throw fields.refuse("unique_while", "needs a unique_key");
+      }
+      return null;
+    }
+    for (UniqueRule.Scope candidate : UniqueRule.Scope.values()) {
+      if (scope == null || candidate.label().equals(scope)) {
+        return new UniqueRule(DerivedKey.from("unique_key", key, type, payload, null), candidate);
+      }
+    }
+    throw fields.refuse(
+        "unique_while",
+        "must be queued, active or exists, not " + Json.quote(String.valueOf(scope)));
+  }
+
+  private static @Nullable Backoff backoff(@Nullable JsonNode json) {
+    if (json == null) {
+      return null;
+    }
+    Fields fields = new Fields("backoff", json, BACKOFF);
+    return new Backoff(
+        fields.integer("base_ms", 0, Limits.DURATION_MS, Backoff.DEFAULT.baseMs()),
+        fields.number("exponent", 0, 100, Backoff.DEFAULT.exponent()),
+        fields.integer("jitter_ms", 0, Limits.DURATION_MS, Backoff.DEFAULT.jitterMs()));
+  }
+
+  private static @Nullable Retention retention(@Nullable JsonNode json) {
+    if (json == null) {
+      return null;
+    }
+    Fields fields = new Fields("retention", json, RETENTION);
+    return new Retention(
+        fields.integer("completed_ms", 0, Limits.DURATION_MS, Retention.DEFAULT.completedMs()),
+        fields.integer("dead_ms", 0, Limits.DURATION_MS, Retention.DEFAULT.deadMs()));
+  }
+
+  private static Refusal tooDeep() {
+    return Refusal.of(
+        "payload", "is nested too deeply; the limit is " + Json.MAX_NESTING + " levels");
+  }
+
+  private static Refusal longNumber() {
+    return invalid(
+        "a number is too long; the limit is "
+            + Json.MAX_NUMBER_LENGTH
+            + " characters and an exponent of 9 digits");
+  }
+
+  private static Refusal invalid(String message) {
+    return new Refusal(Refusal.Kind.INVALID, "", message);
+  }
+
+  private static Refusal tooLarge(String message) {
+    return new Refusal(Refusal.Kind.TOO_LARGE, "payload", message);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.sheaf.protocol.internal.enqueue;
+
+/**
+ * An enqueue that has passed every check but the dry run of its jq.
+ *
+ * @param runAt its earliest start, with the default applied
+ * @param future whether that start was still ahead when it was accepted
+ */
+public record ValidEnqueue(Policy policy, long runAt, boolean future, Payload payload) {
+  /** How many batches this makes if it joins none. */
+  public int batches() {
+    BatchRule batch = policy.batch();
+    BatchRule.ListForm list = policy.listForm();
+    return batch != null && list != null && payload instanceof Payload.Listed listed
+        ? listed.split(list.limit(), batch.maxBytes()).size()
+        : 1;
+  }
+
+  public boolean hasCustomFold() {
+    return policy.batch() != null && policy.listForm() == null;
+  }
+}

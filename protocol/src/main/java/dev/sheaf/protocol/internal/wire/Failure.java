@@ -1,0 +1,31 @@
+package dev.sheaf.protocol.internal.wire;
+
+import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.json.Utf8;
+import org.jspecify.annotations.Nullable;
+
+/** What went wrong in one run of a job. The three parts together are cut to 4 KB. */
+public record Failure(String message, @Nullable String errorType, @Nullable String backtrace) {
+  public static final int MAX_BYTES = 4_096;
+
+  public Failure {
+    errorType = errorType == null ? null : Utf8.cut(errorType, Limits.NAME_BYTES);
+    int left = MAX_BYTES - (errorType == null ? 0 : Utf8.length(errorType));
+    message = Utf8.cut(message, backtrace == null ? left : left / 2);
+    backtrace = backtrace == null ? null : Utf8.cut(backtrace, left - Utf8.length(message));
+  }
+
+  public static Failure of(String message) {
+    return new Failure(message, null, null);
+  }
+
+  public static Failure read(In in) {
+    return new Failure(in.text(), in.optional(In::text), in.optional(In::text));
+  }
+
+  public static void write(Out out, Failure failure) {
+    out.text(failure.message)
+        .optional(failure.errorType, Out::text)
+        .optional(failure.backtrace, Out::text);
+  }
+}

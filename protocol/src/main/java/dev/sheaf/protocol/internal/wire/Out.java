@@ -1,0 +1,105 @@
+package dev.sheaf.protocol.internal.wire;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the binary formats. {@link In} reads them. */
+public final class Out {
+  private byte[] bytes;
+  private int size;
+
+  public Out() {
+    this(256);
+  }
+
+  public Out(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  /** A number in as few bytes as it needs. A negative one takes ten. */
+  public Out number(long value) {
+    room(10);
+    long rest = value;
+    while ((rest & ~0x7FL) != 0) {
+      bytes[size++] = (byte) (rest | 0x80);
+      rest >>>= 7;
+    }
+    bytes[size++] = (byte) rest;
+    return this;
+  }
+
+  /** Eight bytes, most significant first, so that keys sort by it. */
+  public Out fixed(long value) {
+    room(8);
+    for (int shift = 56; shift >= 0; shift -= 8) {
+      bytes[size++] = (byte) (value >>> shift);
+    }
+    return this;
+  }
+
+  public Out flag(boolean value) {
+    return number(value ? 1 : 0);
+  }
+
+  public Out choice(Enum<?> value) {
+    return number(value.ordinal());
+  }
+
+  public Out bytes(byte[] value) {
+    return number(value.length).raw(value);
+  }
+
+  public Out text(String value) {
+    return bytes(value.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public <T> Out optional(@Nullable T value, BiConsumer<Out, T> writer) {
+    flag(value != null);
+    if (value != null) {
+      writer.accept(this, value);
+    }
+    return this;
+  }
+
+  public <T> Out list(Collection<T> values, BiConsumer<Out, T> writer) {
+    number(values.size());
+    for (T value : values) {
+      writer.accept(this, value);
+    }
+    return this;
+  }
+
+  /** Bytes with no length before them. */
+  public Out raw(byte[] value) {
+    room(value.length);
+    System.arraycopy(value, 0, bytes, size, value.length);
+    size += value.length;
+    return this;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Takes back what was written since it had this size. */
+  public void cutTo(int earlierSize) {
+    size = earlierSize;
+  }
+
+  public byte[] toBytes() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  byte[] buffer() {
+    return bytes;
+  }
+
+  private void room(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * 2));
+    }
+  }
+}

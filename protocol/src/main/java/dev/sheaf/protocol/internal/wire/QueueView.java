@@ -1,0 +1,82 @@
+package dev.sheaf.protocol.internal.wire;
+
+import java.util.Arrays;
+import java.util.stream.LongStream;
+
+/**
+ * One queue in one shard.
+ *
+ * @param jobs by the ordinal of their {@link Status}
+ * @param items likewise
+ * @param earliestDeadline of the jobs that a worker could take now, or 0
+ * @param blockedDeadline likewise, of the jobs that wait only for an earlier one of their order key
+ */
+public record QueueView(
+    String name,
+    boolean paused,
+    long[] jobs,
+    long[] items,
+    long earliestDeadline,
+    long blockedDeadline,
+    Flow flow) {
+  /** Running totals, for rates. They restart from zero when the shard moves or the queue idles. */
+  public record Flow(long enqueuedItems, long leasedJobs, long leasedItems, long completedItems) {}
+
+  public long jobs(Status status) {
+    return jobs[status.ordinal()];
+  }
+
+  public long items(Status status) {
+    return items[status.ordinal()];
+  }
+
+  /** The earliest deadline of the jobs that wait for a worker or for their order key, or 0. */
+  public long deadline() {
+    return paused ? 0 : earlier(earliestDeadline, blockedDeadline);
+  }
+
+  public long overdueMs(long now) {
+    return deadline() == 0 ? 0 : Math.max(0, now - deadline());
+  }
+
+  /** Whether the most overdue job is one that no worker may take before an earlier job ends. */
+  public boolean isLateByOrderKey(long now) {
+    return overdueMs(now) > 0 && deadline() != earliestDeadline;
+  }
+
+  /** Of two deadlines, where 0 stands for none. */
+  public static long earlier(long a, long b) {
+    return a == 0 || b == 0 ? a + b : Math.min(a, b);
+  }
+
+  QueueView withBlockedDeadline(long deadline) {
+    return new QueueView(name, paused, jobs, items, earliestDeadline, deadline, flow);
+  }
+
+  static QueueView read(In in) {
+    return new QueueView(
+        in.text(),
+        in.flag(),
+        readCounts(in),
+        readCounts(in),
+        in.number(),
+        0,
+        new Flow(in.number(), in.number(), in.number(), in.number()));
+  }
+
+  static void write(Out out, QueueView queue) {
+    out.text(queue.name).flag(queue.paused);
+    Arrays.stream(queue.jobs).forEach(out::number);
+    Arrays.stream(queue.items).forEach(out::number);
+    Flow flow = queue.flow;
+    out.number(queue.earliestDeadline)
+        .number(flow.enqueuedItems)
+        .number(flow.leasedJobs)
+        .number(flow.leasedItems)
+        .number(flow.completedItems);
+  }
+
+  private static long[] readCounts(In in) {
+    return LongStream.generate(in::number).limit(Status.values().length).toArray();
+  }
+}

@@ -1,5 +1,0 @@
-/** The dispatcher: matches free worker slots with the earliest deadlines of all shards. */
-@NullMarked
-package dev.sheaf.internal.dispatch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs users' jq deterministically and within a budget. */
-@NullMarked
-package dev.sheaf.internal.fold.jq;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The dashboard's files, and the data that it needs beyond the public routes. */
-@NullMarked
-package dev.sheaf.internal.http.dashboard;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The HTTP server: its settings, its guards and its table of routes. */
-@NullMarked
-package dev.sheaf.internal.http;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The routes of the HTTP API. */
-@NullMarked
-package dev.sheaf.internal.http.routes;
-
-import org.jspecify.annotations.NullMarked;

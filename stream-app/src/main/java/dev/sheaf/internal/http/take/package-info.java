@@ -1,5 +1,0 @@
-/** Take streams: each is a worker of the pool http, and an instance's streams share a mailbox. */
-@NullMarked
-package dev.sheaf.internal.http.take;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The service's Prometheus metrics. */
-@NullMarked
-package dev.sheaf.internal.metrics;
-
-import org.jspecify.annotations.NullMarked;

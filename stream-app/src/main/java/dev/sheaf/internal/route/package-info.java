@@ -1,5 +1,0 @@
-/** The router: judges each enqueue once and passes it to its shard. */
-@NullMarked
-package dev.sheaf.internal.route;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * A shard: the only authority on its jobs. One small class for each thing that can happen to one.
- */
-@NullMarked
-package dev.sheaf.internal.shard;
-
-import org.jspecify.annotations.NullMarked;

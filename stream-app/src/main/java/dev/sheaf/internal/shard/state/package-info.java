@@ -1,5 +1,0 @@
-/** A shard's stored jobs, with the indexes and counts that follow from them. */
-@NullMarked
-package dev.sheaf.internal.shard.state;
-
-import org.jspecify.annotations.NullMarked;

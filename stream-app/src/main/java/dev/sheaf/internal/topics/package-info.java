@@ -1,5 +1,0 @@
-/** The service's topics: what they must be, and keeping them so. */
-@NullMarked
-package dev.sheaf.internal.topics;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,98 @@
+package dev.sheaf.streamapp.internal.http.call;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.json.Json;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
+import org.eclipse.jetty.http.QuotedQualityCSV;
+import org.jspecify.annotations.Nullable;
+
+/** The two encodings of bodies and of streams. */
+public enum Format {
+  JSON("application/json", "application/x-ndjson"),
+  MSGPACK("application/msgpack", "application/vnd.zizq.msgpack-stream");
+
+  private static final Set<String> OTHER_MSGPACK_NAMES =
+      Set.of("application/x-msgpack", "application/vnd.msgpack");
+
+  private final String type;
+  private final String streamType;
+
+  Format(String type, String streamType) {
+    this.type = type;
+    this.streamType = streamType;
+  }
+
+  /** JSON unless it says MessagePack, so that {@code curl -d} needs no header. */
+  public static Format ofContentType(@Nullable String header) {
+    return header != null && MSGPACK.isNamed(header) ? MSGPACK : JSON;
+  }
+
+  /** The one that an {@code Accept} header prefers, or JSON. */
+  public static Format accepted(@Nullable String header) {
+    if (header == null || !header.toLowerCase(Locale.ROOT).contains("msgpack")) {
+      return JSON;
+    }
+    QuotedQualityCSV ranked = new QuotedQualityCSV();
+    ranked.addValue(header);
+    return ranked.getValues().stream()
+        .flatMap(name -> Arrays.stream(values()).filter(format -> format.isNamed(name)))
+        .findFirst()
+        .orElse(JSON);
+  }
+
+  public String type() {
+    return type;
+  }
+
+  public String streamType() {
+    return streamType;
+  }
+
+  /** Throws {@link Refusal}. */
+  public JsonNode read(byte[] body) {
+    if (this == MSGPACK) {
+      return MessagePackCodec.read(body);
+    }
+    int start =
+        body.length >= 3
+                && body[0] == (byte) 0xEF
+                && body[1] == (byte) 0xBB
+                && body[2] == (byte) 0xBF
+            ? 3
+            : 0;
+    return EnqueueParser.tree(body, start, body.length - start);
+  }
+
+  /**
+   * Like {@link #read}, but bytes that are not UTF-8 become U+FFFD, and MessagePack's binary values
+   * are read as text.
+   */
+  public JsonNode readAnyText(byte[] body) {
+    return this == MSGPACK
+        ? MessagePackCodec.readAnyText(body)
+        : read(new String(body, StandardCharsets.UTF_8).getBytes(StandardCharsets.UTF_8));
+  }
+
+  public byte[] write(JsonNode value) {
+    return this == JSON ? Json.bytes(value) : MessagePackCodec.write(value);
+  }
+
+  /** One message of a stream. With no bytes it is a heartbeat. */
+  public byte[] frame(byte[] message) {
+    return this == JSON
+        ? ByteBuffer.allocate(message.length + 1).put(message).put((byte) '\n').array()
+        : ByteBuffer.allocate(message.length + 4).putInt(message.length).put(message).array();
+  }
+
+  private boolean isNamed(String mediaType) {
+    String name = mediaType.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
+    return name.equals(type)
+        || name.equals(streamType)
+        || (this == MSGPACK && OTHER_MSGPACK_NAMES.contains(name));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.sheaf.streamapp.internal.http.dashboard;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.query.Rejected;
+import dev.sheaf.client.internal.query.RejectedLog;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
+import dev.sheaf.protocol.internal.wire.WorkerId;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** What the dashboard's scripts read. The shapes are not promised to anyone else. */
+final class DashboardJson {
+  /** The most characters shown of one refused enqueue. */
+  static final int MAX_ENQUEUE_CHARS = 16_384;
+
+  private static final List<String> REFUSAL_FIELDS =
+      List.of("error", "field", "partition", "offset", "enqueue", "enqueue_base64");
+
+  private DashboardJson() {}
+
+  /** The running totals stay apart by shard: in a sum, one shard's restart would go unseen. */
+  static ObjectNode queues(String namespace, long now, List<Answer.Queues> shards) {
+    Map<String, ObjectNode> flows = new HashMap<>();
+    for (int shard = 0; shard < shards.size(); shard++) {
+      for (QueueView queue : shards.get(shard).queues()) {
+        flows
+            .computeIfAbsent(queue.name(), name -> Json.object())
+            .putArray(String.valueOf(shard))
+            .add(queue.flow().enqueuedItems())
+            .add(queue.flow().completedItems())
+            .add(queue.flow().leasedJobs())
+            .add(queue.flow().leasedItems());
+      }
+    }
+    ObjectNode body =
+        Json.object().put("namespace", namespace).put("shards", shards.size()).put("now", now);
+    body.put(
+        "intake_delay", shards.stream().mapToLong(Answer.Queues::intakeDelayMs).max().orElse(0));
+    ArrayNode queues = body.putArray("queues");
+    for (QueueView queue : JobQueries.merge(shards)) {
+      ObjectNode json = queues.addObject().put("name", queue.name()).put("paused", queue.paused());
+      if (queue.deadline() != 0) {
+        json.put("deadline", queue.deadline());
+      }
+      if (queue.isLateByOrderKey(now)) {
+        json.put("held", "order_key");
+      }
+      for (Status status : Status.values()) {
+        json.withObjectProperty("jobs").put(status.label(), queue.jobs(status));
+        json.withObjectProperty("items").put(status.label(), queue.items(status));
+      }
+      json.set("flow", flows.get(queue.name()));
+    }
+    return body;
+  }
+
+  static ObjectNode workers(List<Presence> present) {
+    ObjectNode body = Json.object();
+    ArrayNode workers = body.putArray("workers");
+    for (Presence worker : present) {
+      WorkRequest lease = worker.lease();
+      WorkerId id = lease.worker();
+      ObjectNode json =
+          workers
+              .addObject()
+              .put("id", HexFormat.of().toHexDigits(id.process()) + "-" + id.lane())
+              .put("pool", lease.pool())
+              .put("joining", worker.isJoining())
+              .put("slots", lease.slots())
+              .put("busy", worker.busy());
+      lease.queues().forEach(json.putArray("queues")::add);
+    }
+    return body;
+  }
+
+  static ObjectNode rejected(RejectedLog.Newest newest) {
+    ObjectNode body = Json.object().put("more", newest.more());
+    ArrayNode records = body.putArray("rejected");
+    for (Rejected record : newest.records()) {
+      ObjectNode json = records.addObject().put("at", record.timestamp());
+      json.put("truncated", record.json().path("truncated").asBoolean());
+      // All as text: other programs may write to the topic too.
+      for (String field : REFUSAL_FIELDS) {
+        if (record.json().hasNonNull(field)) {
+          String text = record.json().get(field).asText();
+          if (text.length() > MAX_ENQUEUE_CHARS) {
+            text = text.substring(0, text.offsetByCodePoints(MAX_ENQUEUE_CHARS + 1, -1));
+            json.put("truncated", true);
+          }
+          json.put(field, text);
+        }
+      }
+    }
+    return body;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.sheaf.streamapp.internal.http.dashboard;
+
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.query.RejectedLog;
+import dev.sheaf.streamapp.internal.http.call.Response;
+import dev.sheaf.streamapp.internal.http.call.Route;
+import java.time.Duration;
+import java.util.List;
+
+/** Serves the dashboard. It has no thread and no connection unless a page is asking. */
+public final class DashboardRoutes implements AutoCloseable {
+  private static final int REFUSALS_SHOWN = 50;
+
+  /** How long the connection that reads leases outlives the last viewer. */
+  private static final Duration LINGER = Duration.ofSeconds(15);
+
+  private final JobQueries queries;
+  private final String namespace;
+  private final SharedRead<List<Presence>> workers;
+  private final SharedRead<RejectedLog.Newest> refusals;
+
+  public DashboardRoutes(KafkaClients kafka, JobQueries queries) {
+    this.queries = queries;
+    this.namespace = kafka.topics().namespace();
+    Duration limit = kafka.connection().timeout();
+    WorkRequestTail leases = new WorkRequestTail(kafka);
+    RejectedLog rejected = new RejectedLog(kafka);
+    this.workers = new SharedRead<>("workers", leases::read, limit, leases::disconnect, LINGER);
+    this.refusals =
+        new SharedRead<>(
+            "refusals", () -> rejected.newest(REFUSALS_SHOWN), limit, () -> {}, Duration.ZERO);
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/", call -> Assets.page().now()).withoutToken(),
+        Route.get("/dashboard/assets/{name}", call -> Assets.file(call.path("name")).now())
+            .withoutToken(),
+        Route.get(
+            "/dashboard/api/queues",
+            call ->
+                queries
+                    .queuesByShard()
+                    .thenApply(
+                        shards ->
+                            DashboardJson.queues(namespace, System.currentTimeMillis(), shards))
+                    .thenApply(Response::ok)),
+        Route.get(
+            "/dashboard/api/workers",
+            call -> workers.get().thenApply(DashboardJson::workers).thenApply(Response::ok)),
+        Route.get(
+            "/dashboard/api/rejected",
+            call -> refusals.get().thenApply(DashboardJson::rejected).thenApply(Response::ok)));
+  }
+
+  @Override
+  public void close() {
+    workers.close();
+    refusals.close();
+  }
+}

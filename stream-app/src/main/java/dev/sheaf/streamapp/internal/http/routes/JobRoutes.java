@@ -1,0 +1,113 @@
+package dev.sheaf.streamapp.internal.http.routes;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.ErrorView;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobJson;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.streamapp.internal.http.call.Call;
+import dev.sheaf.streamapp.internal.http.call.HttpFailure;
+import dev.sheaf.streamapp.internal.http.call.HttpJob;
+import dev.sheaf.streamapp.internal.http.call.Response;
+import dev.sheaf.streamapp.internal.http.call.Route;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Reads and repairs one job. */
+public final class JobRoutes {
+  private final JobQueries queries;
+
+  public JobRoutes(JobQueries queries) {
+    this.queries = queries;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/jobs/{id}", call -> job(call.id(), queries::get)),
+        Route.delete("/jobs/{id}", call -> delete(call.id())),
+        Route.post("/jobs/{id}/retry", call -> job(call.id(), queries::retry)),
+        Route.get("/jobs/{id}/errors", this::errors).taking(Paging.PARAMETERS),
+        Route.get("/jobs/{id}/errors/{attempt}", call -> error(call.id(), call.path("attempt"))));
+  }
+
+  private static CompletableFuture<Response> job(
+      JobId id, Function<JobId, CompletableFuture<Optional<JobView>>> command) {
+    return command
+        .apply(id)
+        .thenApply(job -> Response.ok(HttpJob.of(job.orElseThrow(() -> Call.noSuchJob(id)))));
+  }
+
+  private CompletableFuture<Response> delete(JobId id) {
+    return queries
+        .delete(id)
+        .thenApply(
+            deleted -> {
+              if (!deleted) {
+                throw Call.noSuchJob(id);
+              }
+              return Response.NO_CONTENT;
+            });
+  }
+
+  private CompletableFuture<List<ErrorView>> history(JobId id) {
+    return queries.errors(id).thenApply(errors -> errors.orElseThrow(() -> Call.noSuchJob(id)));
+  }
+
+  private CompletableFuture<Response> errors(Call call) {
+    JobId id = call.id();
+    Paging paging = new Paging(call.query());
+    int from = call.query().integer("from", 0, Integer.MAX_VALUE, -1);
+    return history(id).thenApply(history -> page("/jobs/" + id + "/errors", history, paging, from));
+  }
+
+  /** Stalls and retries by hand repeat an attempt's number. A page never ends among those. */
+  private static Response page(String path, List<ErrorView> history, Paging paging, int from) {
+    NavigableMap<Integer, List<ErrorView>> attempts = new TreeMap<>();
+    for (ErrorView error : history) {
+      List<ErrorView> alike =
+          attempts.computeIfAbsent(error.attempt(), unused -> new ArrayList<>());
+      alike.add(paging.descending() ? 0 : alike.size(), error);
+    }
+    attempts = paging.descending() ? attempts.descendingMap() : attempts;
+    attempts = from < 0 ? attempts : attempts.tailMap(from, false);
+    ObjectNode body = Json.object();
+    ArrayNode errors = body.putArray("errors");
+    Integer next = null;
+    for (Map.Entry<Integer, List<ErrorView>> attempt : attempts.entrySet()) {
+      if (errors.size() >= paging.limit()) {
+        next = attempts.lowerKey(attempt.getKey());
+        break;
+      }
+      attempt.getValue().stream().map(JobJson::error).forEach(errors::add);
+    }
+    Integer first = attempts.isEmpty() ? null : attempts.firstKey();
+    return Response.ok(body.set("pages", paging.links(path, first, next)));
+  }
+
+  private CompletableFuture<Response> error(JobId id, String attempt) {
+    if (!attempt.matches("[0-9]{1,9}")) {
+      throw new HttpFailure(400, "an attempt is a number from 1, not " + Json.quote(attempt));
+    }
+    int number = Integer.parseInt(attempt);
+    return history(id)
+        .thenApply(
+            history ->
+                history.stream()
+                    .filter(error -> error.attempt() == number)
+                    .reduce((earlier, later) -> later)
+                    .map(error -> Response.ok(JobJson.error(error)))
+                    .orElseGet(
+                        () ->
+                            Response.error(
+                                404, "job " + id + " keeps no error of attempt " + number)));
+  }
+}

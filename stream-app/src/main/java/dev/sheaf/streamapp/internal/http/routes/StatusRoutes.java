@@ -1,0 +1,76 @@
+package dev.sheaf.streamapp.internal.http.routes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.streamapp.internal.http.call.Format;
+import dev.sheaf.streamapp.internal.http.call.Response;
+import dev.sheaf.streamapp.internal.http.call.Route;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What this instance says of itself, with no help from Kafka. */
+public final class StatusRoutes {
+  private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+  private final PrometheusMeterRegistry meters;
+  private final Supplier<Optional<String>> whyNotReady;
+  private final Supplier<Optional<String>> whyNotCaughtUp;
+
+  /** For an instance with no standbys, which has caught up as soon as it is ready. */
+  public StatusRoutes(PrometheusMeterRegistry meters, Supplier<Optional<String>> whyNotReady) {
+    this(meters, whyNotReady, whyNotReady);
+  }
+
+  public StatusRoutes(
+      PrometheusMeterRegistry meters,
+      Supplier<Optional<String>> whyNotReady,
+      Supplier<Optional<String>> whyNotCaughtUp) {
+    this.whyNotCaughtUp = whyNotCaughtUp;
+    this.meters = meters;
+    this.whyNotReady = whyNotReady;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/health", call -> ok().now()).withoutToken(),
+        Route.get("/ready", call -> okUnless(whyNotReady).now()).withoutToken(),
+        Route.get("/caught-up", call -> okUnless(whyNotCaughtUp).now()).withoutToken(),
+        Route.get("/metrics", call -> metrics().now()).withoutToken(),
+        Route.get("/version", call -> version().now()),
+        Route.get("/openapi.json", call -> openApi().now()));
+  }
+
+  private static Response ok() {
+    return Response.ok(Json.object().put("status", "ok"));
+  }
+
+  private static Response okUnless(Supplier<Optional<String>> obstacle) {
+    return obstacle.get().map(cause -> Response.error(503, cause)).orElseGet(StatusRoutes::ok);
+  }
+
+  private Response metrics() {
+    return Response.content(PROMETHEUS_TEXT, meters.scrape().getBytes(StandardCharsets.UTF_8));
+  }
+
+  private static Response openApi() {
+    try (InputStream file = StatusRoutes.class.getResourceAsStream("/openapi.json")) {
+      return Response.content(Format.JSON.type(), requireNonNull(file).readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Response version() {
+    String version = StatusRoutes.class.getPackage().getImplementationVersion();
+    return Response.ok(
+        Json.object().put("version", Objects.requireNonNullElse(version, "(not packaged)")));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.sheaf.streamapp.internal.topics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.wire.Topics;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+
+/**
+ * Watches how far the service has read the topics that never expire, and trims them behind that.
+ * One instance does this for the cluster: the one with the dispatcher.
+ */
+public final class BacklogTrimmer {
+
+  private final KafkaClients kafka;
+  private final Admin admin;
+  private final UnreadRecords unread;
+  private final Counter trimFailures;
+  private Map<TopicPartition, RecordsToDelete> nextTrim = Map.of();
+
+  public BacklogTrimmer(KafkaClients kafka, Admin admin, MeterRegistry meters) {
+    this.kafka = kafka;
+    this.admin = admin;
+    this.unread = new UnreadRecords(kafka);
+    this.trimFailures =
+        Counter.builder("sheaf.trim.failures")
+            .description("Failed attempts to delete input records that have been read")
+            .register(meters);
+  }
+
+  /**
+   * Records that the router has not read, plus those that it has passed on and no shard has read.
+   * It counts to each partition's very end: an open transaction holds back all that comes after it.
+   */
+  public long lag() {
+    Topics topics = kafka.topics();
+    Map<TopicPartition, Long> read = committed();
+    List<TopicPartition> partitions =
+        new TopicSetup(kafka, admin)
+            .describe(List.of(topics.enqueue(), topics.routed())).values().stream()
+                .flatMap(
+                    topic ->
+                        topic.partitions().stream()
+                            .map(part -> new TopicPartition(topic.name(), part.partition())))
+                .toList();
+    Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> starts =
+        offsets(partitions, OffsetSpec.earliest());
+    Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> ends =
+        offsets(partitions, OffsetSpec.latest());
+    Map<TopicPartition, UnreadRecords.Range> ranges = new HashMap<>();
+    for (TopicPartition partition : partitions) {
+      long from =
+          Math.max(
+              requireNonNull(starts.get(partition)).offset(), read.getOrDefault(partition, 0L));
+      ranges.put(
+          partition, new UnreadRecords.Range(from, requireNonNull(ends.get(partition)).offset()));
+    }
+    return unread.count(ranges);
+  }
+
+  /** Deletes what had been read at the call before this one. Counts a failure, and throws it. */
+  public void trim() {
+    try {
+      deleteWhatWasRead();
+    } catch (RuntimeException e) {
+      trimFailures.increment();
+      throw e;
+    }
+  }
+
+  private void deleteWhatWasRead() {
+    Topics topics = kafka.topics();
+    Set<String> trimmed = Set.of(topics.enqueue(), topics.routed(), topics.results());
+    Map<TopicPartition, Long> read = committed();
+    Map<TopicPartition, RecordsToDelete> due = new HashMap<>(nextTrim);
+    // An offset that has since gone back is that of a topic made anew, whose records are unread.
+    due.entrySet()
+        .removeIf(trim -> read.getOrDefault(trim.getKey(), 0L) < trim.getValue().beforeOffset());
+    nextTrim =
+        read.entrySet().stream()
+            .filter(offset -> trimmed.contains(offset.getKey().topic()))
+            .collect(
+                Collectors.toMap(
+                    Map.Entry::getKey, offset -> RecordsToDelete.beforeOffset(offset.getValue())));
+    if (due.isEmpty()) {
+      return;
+    }
+    try {
+      kafka.await(admin.deleteRecords(due).all());
+    } catch (SheafException e) {
+      // Every Apache Kafka that runs Sheaf can do this, so the broker's age is not the cause.
+      throw e.getCause() instanceof UnsupportedVersionException
+          ? new SheafException("this Kafka service does not support deleting records", e)
+          : e;
+    }
+  }
+
+  private Map<TopicPartition, Long> committed() {
+    return kafka
+        .await(
+            admin
+                .listConsumerGroupOffsets(kafka.topics().service())
+                .partitionsToOffsetAndMetadata())
+        .entrySet()
+        .stream()
+        .filter(offset -> offset.getValue() != null)
+        .collect(Collectors.toMap(Map.Entry::getKey, offset -> offset.getValue().offset()));
+  }
+
+  private Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> offsets(
+      List<TopicPartition> partitions, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> request =
+        partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
+    return kafka.await(admin.listOffsets(request).all());
+  }
+}

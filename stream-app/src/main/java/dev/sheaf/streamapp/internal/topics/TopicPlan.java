@@ -1,0 +1,127 @@
+package dev.sheaf.streamapp.internal.topics;
+
+import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.protocol.internal.wire.Topics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.kafka.common.config.TopicConfig;
+
+/**
+ * Every topic of one namespace, with its settings.
+ *
+ * @param pools those whose topics must exist from the start; the built-in ones are added
+ * @param mailboxes the partitions that their topics start with
+ */
+public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
+  public static final int REPLICAS = 3;
+  public static final int DEFAULT_SHARDS = 8;
+
+  /** A pool's topic starts with this many mailboxes. */
+  public static final int FIRST_MAILBOXES = 8;
+
+  /** The name of the shards' state store. */
+  public static final String STORE = "shard";
+
+  /** A broker's default, which Sheaf's limits are made for. A topic may allow more. */
+  static final int MESSAGE_BYTES = 1_048_588;
+
+  private static final Map<String, String> SIZE =
+      Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(MESSAGE_BYTES));
+
+  /** Stamped by the broker, so that no client's clock moves a deadline or an expiry. */
+  private static final Map<String, String> LOG =
+      plus(
+          SIZE,
+          Map.of(
+              TopicConfig.CLEANUP_POLICY_CONFIG,
+              "delete",
+              TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
+              "LogAppendTime"));
+
+  /** Never expires: the service trims these itself, behind what it has read. */
+  private static final Map<String, String> WORK =
+      plus(
+          LOG,
+          Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1", TopicConfig.RETENTION_BYTES_CONFIG, "-1"));
+
+  private static final Map<String, String> SMALL_SEGMENTS =
+      Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 << 20));
+
+  /** For messages that are worthless after a minute. */
+  private static final Map<String, String> BRIEF =
+      plus(
+          SMALL_SEGMENTS,
+          Map.of(
+              TopicConfig.RETENTION_MS_CONFIG, "600000", TopicConfig.SEGMENT_MS_CONFIG, "600000"));
+
+  private static final Map<String, String> MONTH =
+      Map.of(TopicConfig.RETENTION_MS_CONFIG, String.valueOf(Duration.ofDays(30).toMillis()));
+
+  /**
+   * A direct topic holds the only copy of its jobs, and only its readers know what they have read.
+   */
+  private static final Map<String, String> KEPT = Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1");
+
+  public TopicPlan {
+    pools = new TreeSet<>(pools);
+    pools.addAll(List.of(Topics.DEFAULT_POOL, Topics.HTTP_POOL));
+    pools.forEach(pool -> Topics.checkPart("pool", pool));
+    if (mailboxes < 1) {
+      throw new IllegalArgumentException("mailboxes must be 1 or more, not " + mailboxes);
+    }
+  }
+
+  public TopicPlan(Layout layout) {
+    this(layout, Set.of(), FIRST_MAILBOXES);
+  }
+
+  public List<TopicSpec> topics() {
+    Topics topics = layout.topics();
+    int shards = layout.shards();
+    List<TopicSpec> specs =
+        new ArrayList<>(
+            List.of(
+                new TopicSpec(topics.enqueue(), shards, false, WORK, SMALL_SEGMENTS),
+                new TopicSpec(topics.routed(), shards, true, WORK, SMALL_SEGMENTS),
+                new TopicSpec(topics.results(), shards, true, WORK, SMALL_SEGMENTS),
+                new TopicSpec(
+                    changelog(topics),
+                    shards,
+                    true,
+                    plus(SIZE, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact")),
+                    SMALL_SEGMENTS),
+                new TopicSpec(topics.commands(), shards, true, LOG, BRIEF),
+                new TopicSpec(topics.replies(), shards, true, LOG, BRIEF),
+                new TopicSpec(topics.grants(), shards, true, LOG, BRIEF),
+                new TopicSpec(topics.offers(), 1, true, LOG, BRIEF),
+                new TopicSpec(topics.leases(), 1, true, LOG, BRIEF),
+                new TopicSpec(topics.rejected(), 1, false, LOG, MONTH),
+                new TopicSpec(topics.dead(), 1, false, SIZE, MONTH)));
+    pools.forEach(name -> specs.add(pool(name, mailboxes)));
+    new TreeSet<>(layout.directQueues()).forEach(queue -> specs.add(direct(queue)));
+    return specs;
+  }
+
+  public TopicSpec pool(String name, int partitions) {
+    return new TopicSpec(layout.topics().batches(name), partitions, false, LOG, BRIEF);
+  }
+
+  public TopicSpec direct(String queue) {
+    return new TopicSpec(layout.topics().direct(queue), layout.shards(), false, LOG, KEPT);
+  }
+
+  public static String changelog(Topics topics) {
+    return topics.service() + "-" + STORE + "-changelog";
+  }
+
+  private static Map<String, String> plus(Map<String, String> base, Map<String, String> more) {
+    Map<String, String> all = new TreeMap<>(base);
+    all.putAll(more);
+    return all;
+  }
+}

@@ -1,0 +1,351 @@
+package dev.sheaf.streamapp.internal.topics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.UnavailableException;
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.protocol.internal.wire.Topics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Holds a cluster's topics against the plan: creates and mends what it may, and names the rest. */
+public final class TopicSetup {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
+  private static final Duration VISIBLE_WITHIN = Duration.ofSeconds(15);
+
+  private final KafkaClients kafka;
+  private final Admin admin;
+  private final Topics topics;
+  private final int chosenReplicas;
+
+  public TopicSetup(KafkaClients kafka, Admin admin) {
+    this(kafka, admin, 0);
+  }
+
+  /** {@code replicas} is that of new topics, or 0 for what suits the namespace and the cluster. */
+  public TopicSetup(KafkaClients kafka, Admin admin, int replicas) {
+    this.chosenReplicas = replicas;
+    this.kafka = kafka;
+    this.admin = admin;
+    this.topics = kafka.topics();
+  }
+
+  /** The layout to run with. {@code shards} is 0 for as many as the topics have. */
+  public Layout layout(int shards, Set<String> directQueues) {
+    Collection<TopicDescription> existing =
+        describe(List.of(topics.routed(), topics.grants())).values();
+    // A partition count can only have been raised, so the lowest is the one they were made with.
+    int made = existing.stream().mapToInt(topic -> topic.partitions().size()).min().orElse(0);
+    if (made != 0 && shards != 0 && shards != made) {
+      throw new SheafException(
+          "namespace "
+              + topics.namespace()
+              + " was made with "
+              + made
+              + " shards, not "
+              + shards
+              + "; the count cannot change, so leave out --shards or use another --namespace");
+    }
+    return new Layout(
+        topics,
+        made != 0 ? made : shards != 0 ? shards : TopicPlan.DEFAULT_SHARDS,
+        Set.copyOf(directQueues));
+  }
+
+  /** As chosen; or as many as the changelog has; or as many as suit the cluster. */
+  private int replicas() {
+    if (chosenReplicas != 0) {
+      return chosenReplicas;
+    }
+    return describe(List.of(TopicPlan.changelog(topics))).values().stream()
+        .map(changelog -> changelog.partitions().get(0).replicas().size())
+        .findAny()
+        .orElseGet(this::possibleReplicas);
+  }
+
+  /** Three, or as many as there are brokers. */
+  int possibleReplicas() {
+    return Math.min(TopicPlan.REPLICAS, kafka.await(admin.describeCluster().nodes()).size());
+  }
+
+  /** Returns what is wrong, each with what to do. With {@code mend}, first mends what it can. */
+  public List<String> check(TopicPlan plan, boolean mend) {
+    Map<String, TopicDescription> found =
+        describe(plan.topics().stream().map(TopicSpec::name).toList());
+    List<String> problems = new ArrayList<>(strayDirectTopics(plan.layout()));
+    List<TopicSpec> missing = new ArrayList<>();
+    List<TopicSpec> present = new ArrayList<>();
+    for (TopicSpec spec : plan.topics()) {
+      TopicDescription topic = found.get(spec.name());
+      (topic == null ? missing : present).add(spec);
+      if (topic != null && spec.onePerShard() && topic.partitions().size() != spec.partitions()) {
+        problems.add(wrongPartitions(spec, topic.partitions().size()));
+      }
+    }
+    if (mend && problems.isEmpty()) {
+      // A producer may auto-create a topic at this very moment, so the new ones are checked too.
+      create(missing);
+      present.addAll(missing);
+    } else if (!mend) {
+      missing.forEach(
+          spec ->
+              problems.add("topic " + spec.name() + " does not exist; run sheaf topics create"));
+    }
+    problems.addAll(checkSettings(present, mend && problems.isEmpty()));
+    return problems;
+  }
+
+  /** Finds the pools that have fewer mailboxes than planned. With {@code mend}, adds them. */
+  public List<String> checkMailboxes(TopicPlan plan, boolean mend) {
+    List<String> problems = new ArrayList<>();
+    describe(plan.pools().stream().map(topics::batches).toList())
+        .forEach(
+            (name, topic) -> {
+              int found = topic.partitions().size();
+              if (found < plan.mailboxes() && mend) {
+                grow(name, plan.mailboxes());
+              } else if (found < plan.mailboxes()) {
+                problems.add(
+                    "topic %s has %d mailboxes, not %d; run sheaf topics create"
+                        .formatted(name, found, plan.mailboxes()));
+              }
+            });
+    return problems;
+  }
+
+  /** The count that the caller saw may be a moment old, and the partitions there already. */
+  void grow(String topic, int partitions) {
+    unless(
+        InvalidPartitionsException.class,
+        topic,
+        admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
+  }
+
+  /** Those of these topics that exist. */
+  public Map<String, TopicDescription> describe(Collection<String> names) {
+    Map<String, TopicDescription> found = new HashMap<>();
+    admin
+        .describeTopics(names)
+        .topicNameValues()
+        .forEach(
+            (name, call) ->
+                unless(UnknownTopicOrPartitionException.class, name, call)
+                    .ifPresent(topic -> found.put(name, topic)));
+    return found;
+  }
+
+  /** How many partitions each of these topics has, if it exists and this user may see it. */
+  Map<String, Integer> visiblePartitions(Collection<String> names) {
+    Map<String, Integer> found = new HashMap<>();
+    admin
+        .describeTopics(names)
+        .topicNameValues()
+        .forEach(
+            (name, call) -> {
+              try {
+                found.put(name, kafka.await(call).partitions().size());
+              } catch (SheafException e) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException
+                    || e.getCause() instanceof InvalidTopicException
+                    || e.getCause() instanceof AuthorizationException)) {
+                  throw e;
+                }
+              }
+            });
+    return found;
+  }
+
+  /** Every topic of the cluster, which is costly on a large one. */
+  public Set<String> names() {
+    return kafka.await(admin.listTopics().names());
+  }
+
+  /** Returns once the topics can be seen. One that another instance has just made is fine. */
+  void create(List<TopicSpec> specs) {
+    if (specs.isEmpty()) {
+      return;
+    }
+    int replicas = replicas();
+    Map<String, KafkaFuture<Void>> calls =
+        admin.createTopics(specs.stream().map(spec -> spec.toNewTopic(replicas)).toList()).values();
+    RefusedSettings refused = new RefusedSettings(replicas, this::createOne);
+    try {
+      for (TopicSpec spec : specs) {
+        try {
+          unless(TopicExistsException.class, spec.name(), requireNonNull(calls.get(spec.name())));
+        } catch (SheafException e) {
+          if (!RefusedSettings.isRefusal(e)) {
+            throw e;
+          }
+          refused.createWithFewer(spec, e);
+        }
+      }
+    } finally {
+      refused.notes().forEach(note -> LOG.warn("{}", note));
+    }
+    List<String> names = specs.stream().map(TopicSpec::name).toList();
+    long deadline = System.nanoTime() + VISIBLE_WITHIN.toNanos();
+    while (describe(names).size() < names.size()) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new UnavailableException(
+            "Kafka has not finished creating " + names + "; start again", null);
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+    }
+  }
+
+  private void createOne(NewTopic topic) {
+    unless(TopicExistsException.class, topic.name(), admin.createTopics(List.of(topic)).all());
+  }
+
+  private String wrongPartitions(TopicSpec spec, int found) {
+    String remedy;
+    if (spec.name().equals(TopicPlan.changelog(topics))) {
+      remedy = "it holds the jobs, so restore it with that count, or use another --namespace";
+    } else if (spec.name().equals(topics.routed())) {
+      // Nothing can drain it now. With no offsets, the router reads again what is not yet trimmed.
+      remedy =
+          "stop the service, delete the topic and the group "
+              + topics.service()
+              + ", and start again; that loses enqueues only if the shards were over a minute behind";
+    } else {
+      remedy = "stop the service, delete the topic and start again";
+    }
+    return "topic "
+        + spec.name()
+        + " has "
+        + found
+        + " partitions and must have "
+        + spec.partitions()
+        + "; "
+        + remedy;
+  }
+
+  /** Instances that disagreed on the direct queues would treat one queue in two ways. */
+  private List<String> strayDirectTopics(Layout layout) {
+    String prefix = topics.direct("");
+    return names().stream()
+        .filter(
+            name ->
+                name.startsWith(prefix)
+                    && !layout.directQueues().contains(name.substring(prefix.length())))
+        .sorted()
+        .map(
+            name ->
+                "topic "
+                    + name
+                    + " exists, so --direct-queues must name "
+                    + name.substring(prefix.length())
+                    + "; to make it an ordinary queue, delete the topic")
+        .toList();
+  }
+
+  /** Leaves out a topic so new that the broker asked has not heard of it. Its maker checks it. */
+  Map<String, Config> settings(Collection<String> names) {
+    Map<String, Config> found = new HashMap<>();
+    admin
+        .describeConfigs(names.stream().map(TopicSetup::resource).toList())
+        .values()
+        .forEach(
+            (topic, call) ->
+                unless(UnknownTopicOrPartitionException.class, topic.name(), call)
+                    .ifPresent(config -> found.put(topic.name(), config)));
+    return found;
+  }
+
+  private List<String> checkSettings(List<TopicSpec> specs, boolean mend) {
+    List<String> problems = new ArrayList<>();
+    Map<String, Config> configs = settings(specs.stream().map(TopicSpec::name).toList());
+    for (TopicSpec spec : specs) {
+      Optional<Config> config = Optional.ofNullable(configs.get(spec.name()));
+      spec.required()
+          .forEach(
+              (name, wanted) -> {
+                String actual =
+                    config.map(all -> all.get(name)).map(ConfigEntry::value).orElse(wanted);
+                if (!satisfies(name, actual, wanted)
+                    && !(mend && set(spec, name, actual, wanted))) {
+                  problems.add(
+                      "topic "
+                          + spec.name()
+                          + " has "
+                          + name
+                          + "="
+                          + actual
+                          + "; set it to "
+                          + wanted);
+                }
+              });
+    }
+    return problems;
+  }
+
+  private boolean set(TopicSpec spec, String name, String actual, String wanted) {
+    AlterConfigOp change =
+        new AlterConfigOp(new ConfigEntry(name, wanted), AlterConfigOp.OpType.SET);
+    try {
+      kafka.await(
+          admin.incrementalAlterConfigs(Map.of(resource(spec.name()), List.of(change))).all());
+      LOG.warn(
+          "Changed {} of topic {} from {} to {}, as Sheaf needs",
+          name,
+          spec.name(),
+          actual,
+          wanted);
+      return true;
+    } catch (SheafException e) {
+      LOG.warn("Could not change {} of topic {}: {}", name, spec.name(), e.getMessage());
+      return false;
+    }
+  }
+
+  private static boolean satisfies(String name, String actual, String wanted) {
+    return name.equals(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+        ? Long.parseLong(actual) >= TopicPlan.MESSAGE_BYTES
+        : actual.equals(wanted);
+  }
+
+  private static ConfigResource resource(String topic) {
+    return new ConfigResource(ConfigResource.Type.TOPIC, topic);
+  }
+
+  private <T> Optional<T> unless(
+      Class<? extends KafkaException> expected, String topic, KafkaFuture<T> call) {
+    try {
+      return Optional.ofNullable(kafka.await(call, topic));
+    } catch (SheafException e) {
+      if (expected.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.sheaf.streamapp.internal.topology;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * When one stream thread should commit. Each hop of a job waits for a commit, so a thread that
+ * keeps up commits at once. Commits cost throughput, so one that has fallen behind commits seldom.
+ */
+final class CommitPace {
+
+  /** A record that has waited this long shows that the thread is behind. */
+  private static final long BEHIND_MS = 250;
+
+  /** From the end of one commit, or slow commits would leave no time for work. */
+  private static final long GAP_WHEN_BEHIND_MS = 100;
+
+  /** In its place while some partition has no backlog: its jobs need four commits to start. */
+  private static final long GAP_BESIDE_FRESH_MS = 50;
+
+  private static final long FRESH_HOLDS_MS = 1_000;
+
+  /** With no record for this long, the backlog is gone. */
+  private static final long DRAINED_MS = 10;
+
+  /** Records that have been fetched, and that the thread will process without waiting. */
+  interface Inbox {
+    boolean hasRecords();
+  }
+
+  private final Set<Inbox> inboxes = new HashSet<>();
+  private boolean committing;
+  private long committedAt;
+  private long busyAt;
+  private long lateRecordAt;
+  private long freshEnqueueAt = Long.MIN_VALUE / 2;
+
+  void add(Inbox inbox) {
+    inboxes.add(inbox);
+  }
+
+  void remove(Inbox inbox) {
+    inboxes.remove(inbox);
+  }
+
+  /** To be called after each record, with the times before and after it. */
+  void processed(long timestamp, long began, long now) {
+    endCommit(began);
+    busyAt = now;
+    if (began - timestamp > BEHIND_MS) {
+      lateRecordAt = now;
+    }
+  }
+
+  /** To be called as well after a record of the enqueue topic. */
+  void routed(long timestamp, long now) {
+    if (now - timestamp <= BEHIND_MS) {
+      freshEnqueueAt = now;
+    }
+  }
+
+  void committing() {
+    committing = true;
+  }
+
+  /**
+   * To be called at each tick. Records at hand come first: Streams halves its turns at each commit,
+   * and would end up committing after every record.
+   */
+  boolean allowsCommit(long now) {
+    endCommit(now);
+    boolean behind =
+        Math.abs(now - lateRecordAt) <= BEHIND_MS && Math.abs(now - busyAt) <= DRAINED_MS;
+    long gap =
+        Math.abs(now - freshEnqueueAt) <= FRESH_HOLDS_MS ? GAP_BESIDE_FRESH_MS : GAP_WHEN_BEHIND_MS;
+    return Math.abs(now - committedAt) >= gap || (!behind && !hasRecordsAtHand());
+  }
+
+  boolean hasRecordsAtHand() {
+    for (Inbox inbox : inboxes) {
+      if (inbox.hasRecords()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Streams does not say when a commit is over, but the next record or tick shows it. */
+  private void endCommit(long now) {
+    if (committing) {
+      committing = false;
+      committedAt = now;
+      busyAt = now;
+    }
+  }
+}

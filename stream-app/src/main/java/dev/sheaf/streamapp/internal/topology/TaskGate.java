@@ -1,0 +1,76 @@
+package dev.sheaf.streamapp.internal.topology;
+
+import dev.sheaf.client.SheafException;
+import java.lang.reflect.Field;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.internals.ProcessorContextImpl;
+import org.apache.kafka.streams.processor.internals.StreamTask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends a task's turn. Streams has no public way to do that, but it gives no record to a task that
+ * waits for a commit, so this sets that flag. It is open again before Streams itself needs it.
+ */
+final class TaskGate implements Turns.Gate, CommitPace.Inbox {
+  private final StreamTask task;
+  private final Field waitsForCommit;
+
+  /**
+   * Fails at once if an upgrade of Streams has changed these fields, or no longer heeds the flag.
+   */
+  TaskGate(ProcessorContext<?, ?> context) {
+    try {
+      task = (StreamTask) field(ProcessorContextImpl.class, "streamTask").get(context);
+      waitsForCommit = field(StreamTask.class, "hasPendingTxCommit");
+    } catch (ReflectiveOperationException e) {
+      throw otherStreams("its tasks have other fields", e);
+    }
+    setShut(true);
+    boolean heeded = !task.isProcessable(System.currentTimeMillis());
+    setShut(false);
+    if (!heeded) {
+      throw otherStreams("it does not let a task end its turn", null);
+    }
+  }
+
+  static SheafException otherStreams(String symptom, @Nullable Throwable cause) {
+    return new SheafException(
+        "this is not the Kafka Streams that Sheaf was built for: " + symptom, cause);
+  }
+
+  /** To be called at each record. */
+  void checkOpen() {
+    try {
+      if (waitsForCommit.getBoolean(task)) {
+        throw otherStreams("it gave a record to a task whose turn had ended", null);
+      }
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Whether a commit that the task has asked for is still to come. */
+  boolean awaitsCommit() {
+    return task.commitRequested();
+  }
+
+  @Override
+  public void setShut(boolean shut) {
+    try {
+      waitsForCommit.setBoolean(task, shut);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public boolean hasRecords() {
+    return task.hasRecordsQueued();
+  }
+
+  private static Field field(Class<?> type, String name) throws NoSuchFieldException {
+    Field field = type.getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.sheaf.streamapp.internal.valve;
+
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.client.internal.kafka.Threads;
+import dev.sheaf.engine.internal.dispatch.Offer;
+import dev.sheaf.protocol.internal.wire.MalformedException;
+import dev.sheaf.protocol.internal.wire.NewerFormatException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows the shards' offers, to tell this instance's routers when any shard is behind. */
+public final class OfferTail implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(OfferTail.class);
+
+  /** A shard that is behind says so again within this time. */
+  private static final long HOLDS_NANOS = 150_000_000;
+
+  private static final int READ_EVERY_MS = 50;
+
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Thread reader;
+  private volatile long behindAt = System.nanoTime() - HOLDS_NANOS;
+
+  public OfferTail(KafkaClients kafka) {
+    consumer =
+        kafka.consumer(
+            Map.of(),
+            Map.of(
+                // An offer is a hint, and need not wait for another instance's transaction.
+                "isolation.level",
+                "read_uncommitted",
+                "auto.offset.reset",
+                "latest",
+                "fetch.min.bytes",
+                1 << 20,
+                "fetch.max.wait.ms",
+                READ_EVERY_MS));
+    consumer.assign(List.of(new TopicPartition(kafka.topics().offers(), 0)));
+    reader = Threads.start("offers", this::read);
+  }
+
+  public boolean isAnyShardBehind() {
+    return System.nanoTime() - behindAt < HOLDS_NANOS;
+  }
+
+  @Override
+  public void close() {
+    consumer.wakeup();
+    Threads.join(reader, Duration.ofSeconds(5));
+  }
+
+  private void read() {
+    try {
+      while (true) {
+        readOnce();
+      }
+    } catch (WakeupException closed) {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+
+  /** The dispatcher reports an offer that cannot be read, and Streams a lasting fault of Kafka. */
+  private void readOnce() {
+    try {
+      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
+        note(record.value());
+      }
+    } catch (WakeupException e) {
+      throw e;
+    } catch (KafkaException e) {
+      LOG.debug("Cannot read the offers for now", e);
+      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+    }
+  }
+
+  private void note(byte[] offer) {
+    try {
+      if (Offer.decode(offer).intake().behind()) {
+        behindAt = System.nanoTime();
+      }
+    } catch (MalformedException | NewerFormatException e) {
+      LOG.debug("Skipped an offer", e);
+    }
+  }
+}

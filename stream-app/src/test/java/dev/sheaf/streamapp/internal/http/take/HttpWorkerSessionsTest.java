@@ -1,0 +1,257 @@
+package dev.sheaf.streamapp.internal.http.take;
+
+import static dev.sheaf.protocol.internal.wire.Result.Signal.HANDED_BACK;
+import static dev.sheaf.protocol.internal.wire.Result.Signal.HELD;
+import static dev.sheaf.protocol.internal.wire.Result.Signal.RUNNING;
+import static dev.sheaf.protocol.internal.wire.Result.Signal.UNCLAIMED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Result;
+import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
+import dev.sheaf.protocol.internal.wire.WorkerId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class HttpWorkerSessionsTest {
+  private static final long PROCESS = 42;
+  private static final WorkerId FIRST = new WorkerId(PROCESS, 0);
+
+  private static final class FakeReader implements Reader {
+    final List<byte[]> written = new ArrayList<>();
+    boolean reading = true;
+    boolean gone;
+    boolean ended;
+
+    @Override
+    public byte[] frame(Mail.Leased job) {
+      return job.job().payload();
+    }
+
+    @Override
+    public byte[] heartbeat() {
+      return new byte[0];
+    }
+
+    @Override
+    public boolean write(byte[] frame) {
+      return reading && written.add(frame);
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public boolean isGone() {
+      return gone;
+    }
+
+    @Override
+    public void end() {
+      ended = true;
+    }
+  }
+
+  private final HttpWorkerSessions lanes = new HttpWorkerSessions(PROCESS);
+  private final FakeReader reader = new FakeReader();
+  private long now;
+  private long grant;
+
+  @BeforeEach
+  void joinThePool() {
+    lanes.mailboxIs(0, now);
+  }
+
+  @Test
+  void streamNeverHoldsMoreThanItsPrefetch() {
+    open(2);
+    assertThat(idle()).isEqualTo(2);
+
+    deliver(FIRST, job(1), job(2), job(3));
+
+    assertThat(reader.written).hasSize(2);
+    assertThat(lanes.takeResults())
+        .containsExactly(said(1, RUNNING), said(2, RUNNING), said(3, HANDED_BACK));
+    assertThat(idle()).isZero();
+  }
+
+  @Test
+  void onlyTheEndOfItsOwnLeaseFreesASlot() {
+    open(1);
+    deliver(FIRST, job(1));
+
+    lanes.receive(new Mail.LeaseEnded(FIRST, id(1), 99), now);
+    assertThat(idle()).isZero();
+    lanes.receive(new Mail.LeaseEnded(FIRST, id(1), 1), now);
+    assertThat(idle()).isOne();
+  }
+
+  @Test
+  void openStreamRenewsAndBeats() {
+    open(1);
+    deliver(FIRST, job(1));
+    lanes.takeResults();
+
+    pass(HttpWorkerSession.RENEW_EVERY_MS);
+
+    assertThat(lanes.takeResults()).containsExactly(said(1, RUNNING));
+    assertThat(reader.written).extracting(frame -> frame.length).containsExactly(10, 0);
+  }
+
+  @Test
+  void goneReaderHandsBackItsJobsAndThoseStillOnTheirWay() {
+    open(2);
+    deliver(FIRST, job(1));
+    reader.gone = true;
+
+    pass(1);
+    deliver(FIRST, job(2));
+
+    assertThat(lanes.takeLeases(now)).extracting(WorkRequest::slots).containsExactly(0);
+    List<Result> results = lanes.takeResults();
+    assertThat(results).containsExactly(said(1, HANDED_BACK), said(2, HANDED_BACK));
+    assertThat(reader.ended).isTrue();
+    lanes.notSent(results);
+    assertThat(lanes.takeResults()).isEqualTo(results);
+  }
+
+  @Test
+  void slowReaderAsksForNothingAndLosesWhatItCannotTake() {
+    open(5);
+    reader.reading = false;
+    deliver(FIRST, job(1));
+    assertThat(lanes.takeResults()).containsExactly(said(1, HELD));
+    assertThat(idle()).isZero();
+
+    pass(HttpWorkerSession.WRITE_WAIT_MS);
+    assertThat(lanes.takeResults()).containsExactly(said(1, HANDED_BACK));
+    assertThat(idle()).isZero();
+
+    reader.reading = true;
+    pass(1);
+    assertThat(idle()).isEqualTo(5);
+  }
+
+  @Test
+  void bytesKeptForASlowReaderAreBounded() {
+    open(100);
+    reader.reading = false;
+
+    for (int serial = 1; serial <= 20; serial++) {
+      deliver(FIRST, view(serial, 900_000, null, Status.IN_FLIGHT, 5));
+    }
+
+    assertThat(lanes.takeResults())
+        .filteredOn(result -> result.report() == HELD)
+        .hasSize(HttpWorkerSession.MAX_UNWRITTEN_BYTES / 900_000);
+    reader.reading = true;
+    pass(1);
+    assertThat(idle()).as("large jobs are asked for a few at a time").isEqualTo(4);
+  }
+
+  @Test
+  void mailOfOthersIsUnclaimedAndMailReadTwiceIsWrittenOnce() {
+    open(5);
+    deliver(new WorkerId(7, 0), job(1));
+    Mail twice = deliver(FIRST, job(2));
+    lanes.receive(new Mail.LeaseEnded(FIRST, id(2), 2), now);
+    lanes.receive(twice, now);
+
+    assertThat(reader.written).hasSize(1);
+    assertThat(lanes.takeResults()).containsExactly(said(1, UNCLAIMED), said(2, RUNNING));
+  }
+
+  @Test
+  void eachLaneReportsItsOwnGrants() {
+    open(1);
+    open(1);
+    deliver(FIRST);
+
+    assertThat(lanes.takeLeases(now))
+        .extracting(WorkRequest::seenGrants)
+        .containsExactly(Map.of(0, 1L), Map.of());
+  }
+
+  @Test
+  void slotsWhoseMailWasLostAreFreedByAskingTheShard() {
+    open(4);
+    deliver(FIRST, job(1), job(2), job(3), job(4));
+    pass(HttpWorkerSessions.CHECK_ORPHANS_EVERY_MS);
+    assertThat(lanes.takeChecks(now)).isEmpty();
+
+    lanes.mailboxIs(1, now);
+    List<HttpWorkerSessions.Check> checks = lanes.takeChecks(now);
+    lanes.checked(checks.get(0), Optional.of(job(1)), now);
+    lanes.checked(checks.get(1), Optional.empty(), now);
+    lanes.checked(checks.get(2), Optional.of(view(3, 1, null, Status.SCHEDULED, 5)), now);
+    lanes.checked(checks.get(3), Optional.of(view(4, 1, null, Status.IN_FLIGHT, 6)), now);
+
+    assertThat(idle()).isEqualTo(3);
+  }
+
+  @Test
+  void deletedJobGivesUpItsSlotButKeepsItsOrderKey() {
+    open(1);
+    deliver(FIRST, view(1, 1, "key", Status.IN_FLIGHT, 5));
+    pass(HttpWorkerSessions.CHECK_EVERY_MS);
+    lanes.checked(lanes.takeChecks(now).get(0), Optional.empty(), now);
+    lanes.takeResults();
+
+    pass(HttpWorkerSession.RENEW_EVERY_MS);
+    assertThat(lanes.takeResults()).containsExactly(said(1, RUNNING));
+    assertThat(idle()).isOne();
+    pass(HttpWorkerSession.DELETED_GRACE_MS);
+    assertThat(lanes.takeResults()).isEmpty();
+  }
+
+  private void open(int prefetch) {
+    lanes.open(List.of(), prefetch, reader, now);
+  }
+
+  private void pass(long millis) {
+    now += millis;
+    lanes.tick(now);
+  }
+
+  private int idle() {
+    now += WorkRequest.REPEAT_MS;
+    return lanes.takeLeases(now).get(0).idle();
+  }
+
+  private Mail deliver(WorkerId worker, JobView... jobs) {
+    List<Mail.Leased> leased =
+        Stream.of(jobs).map(job -> new Mail.Leased(job.id().serial(), false, 0, job)).toList();
+    Mail mail = new Mail.Delivery(worker, 0, ++grant, now, leased);
+    lanes.receive(mail, now);
+    return mail;
+  }
+
+  private static JobId id(long serial) {
+    return new JobId(serial, 0);
+  }
+
+  private static Result said(long serial, Result.Signal signal) {
+    return new Result(id(serial), serial, signal);
+  }
+
+  private static JobView job(long serial) {
+    return view(serial, 10, null, Status.IN_FLIGHT, 5);
+  }
+
+  private static JobView view(
+      long serial, int bytes, String orderKey, Status status, long dequeuedAt) {
+    Policy policy = new Policy("q", "t", 0, null, null, orderKey, null, null, null);
+    JobView.Timeline times = new JobView.Timeline(1, 1, 1, dequeuedAt, 0, 0, 0);
+    return new JobView(
+        id(serial), policy, status, 0, 0, 1, true, times, null, List.of(), new byte[bytes]);
+  }
+}

@@ -1,0 +1,201 @@
+package dev.sheaf.testkit.internal.memory;
+
+import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.route.Router;
+import dev.sheaf.engine.internal.shard.Shard;
+import dev.sheaf.engine.internal.shard.ShardSetting;
+import dev.sheaf.engine.internal.shard.state.CacheBudget;
+import dev.sheaf.engine.internal.shard.state.Census;
+import dev.sheaf.engine.internal.shard.state.TimeIndex;
+import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.engine.internal.stage.Outlet;
+import dev.sheaf.engine.internal.stage.Stage;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Result;
+import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.protocol.internal.wire.WorkerId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The real router and shards on one thread, with a clock that only {@link #advance} moves. Every
+ * record is delivered at once and in order, and no transaction aborts.
+ */
+public final class MemoryCluster implements Outlet {
+  private static final long CACHE_BYTES = 16 << 20;
+
+  /** Below the gap that a shard takes for an outage. */
+  private static final long STEP_MS = 1_000;
+
+  private final Layout layout;
+  private final Events events;
+  private final Topics topics = new Topics("sheaf");
+  private final List<MemoryStore> stores;
+  private final List<Shard> shards = new ArrayList<>();
+  private final Router router;
+  private final ArrayDeque<Input> inTransit = new ArrayDeque<>();
+  private final Map<String, List<byte[]>> written = new HashMap<>();
+
+  private long offset;
+  private long now;
+
+  public MemoryCluster(int shardCount, Set<String> directQueues, Events events, long now) {
+    this.layout = new Layout(topics, shardCount, Set.copyOf(directQueues));
+    this.events = events;
+    this.now = now;
+    stores = Stream.generate(MemoryStore::new).limit(shardCount).toList();
+    router = new Router(layout, this, events);
+    restart();
+  }
+
+  public long now() {
+    return now;
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public List<MemoryStore> stores() {
+    return stores;
+  }
+
+  /** Makes every shard anew from its store, as after a crash. */
+  public void restart() {
+    shards.clear();
+    CacheBudget cache = new CacheBudget(CACHE_BYTES * stores.size(), stores.size());
+    for (int shard = 0; shard < stores.size(); shard++) {
+      census(stores.get(shard));
+      shards.add(
+          new Shard(new ShardSetting(shard, layout, stores.get(shard), this, events, cache), now));
+    }
+  }
+
+  /** There is no other copy to restore it from, so a store of release 0.1.0 is taken as it is. */
+  private void census(MemoryStore store) {
+    if (new Census(store, stores.size(), false).finish() == Census.Finding.DOUBTFUL) {
+      new Census(store, stores.size(), true).finish();
+    }
+  }
+
+  /** Appends a record, and lets the service do all that follows from it. */
+  public void produce(String topic, int partition, byte[] value, @Nullable Caller caller) {
+    inTransit.add(new Input(topic, partition, offset++, now, value, caller));
+    settle();
+  }
+
+  /** Removes and returns what has been written to a topic that the service does not read. */
+  public List<byte[]> drain(String topic) {
+    return Objects.requireNonNullElse(written.remove(topic), List.of());
+  }
+
+  /** Moves the clock. The last minute passes second by second, so that leases can lapse in it. */
+  public void advance(long millis) {
+    advance(millis, List.of());
+  }
+
+  /** Moves the clock at once, which a shard takes for an outage. */
+  void skip(long millis) {
+    now += millis;
+    settle();
+  }
+
+  /** Like {@link #advance(long)}, while a worker renews these leases. */
+  public void advance(long millis, Collection<Mail.Leased> running) {
+    long end = now + millis;
+    now = Math.max(now, end - 60 * STEP_MS);
+    do {
+      settle();
+      running.forEach(leased -> report(leased, Result.Signal.RUNNING));
+      now = Math.min(end, now + STEP_MS);
+    } while (now < end);
+    settle();
+  }
+
+  @Override
+  public void send(String topic, int partition, byte @Nullable [] key, byte[] value) {
+    if (value.length > Frame.MAX_RECORD_BYTES) {
+      throw new IllegalStateException(
+          "a record of " + value.length + " bytes is too large for " + topic);
+    }
+    if (topic.equals(topics.routed()) || topic.equals(topics.results())) {
+      inTransit.add(new Input(topic, partition, offset++, now, value, null));
+    } else if (!topic.equals(topics.offers())) {
+      written.computeIfAbsent(topic, unused -> new ArrayList<>()).add(value);
+    }
+  }
+
+  @Override
+  public boolean exists(String topic, int partition) {
+    return true;
+  }
+
+  @Override
+  public void needMailboxes(String pool, int members) {}
+
+  /**
+   * Leases the most urgent ready job of these queues (none for all), as a grant would. It stands in
+   * for the dispatcher, whose pacing needs time to pass.
+   */
+  public Mail.@Nullable Leased lease(Collection<String> queues) {
+    record Candidate(int shard, String queue, TimeIndex.Entry first) {}
+    Optional<Candidate> best =
+        IntStream.range(0, shards.size())
+            .boxed()
+            .flatMap(
+                number ->
+                    shards.get(number).firstReady().entrySet().stream()
+                        .map(ready -> new Candidate(number, ready.getKey(), ready.getValue())))
+            .filter(candidate -> queues.isEmpty() || queues.contains(candidate.queue))
+            .min(Comparator.comparing(Candidate::first));
+    if (best.isEmpty()) {
+      return null;
+    }
+    Grant grant =
+        new Grant(
+            offset, new WorkerId(1, 0), Topics.DEFAULT_POOL, 0, false, best.get().queue, 1, now);
+    produce(topics.grants(), best.get().shard, grant.encode(), null);
+    return ((Mail.Delivery) Mail.decode(drain(topics.batches(Topics.DEFAULT_POOL)).get(0)))
+        .jobs()
+        .get(0);
+  }
+
+  public void report(Mail.Leased leased, Result.Report report) {
+    JobId id = leased.job().id();
+    Result.encode(
+        List.of(new Result(id, leased.token(), report)),
+        (part, record) -> produce(topics.results(), id.shard(), record, null));
+  }
+
+  private void settle() {
+    boolean busy;
+    do {
+      for (Input input = inTransit.poll(); input != null; input = inTransit.poll()) {
+        (input.topic().equals(topics.enqueue()) ? router : shards.get(input.partition()))
+            .receive(input, now);
+      }
+      router.beforeCommit(now);
+      busy = false;
+      for (Stage shard : shards) {
+        busy |= shard.tick(now);
+        shard.beforeCommit(now);
+      }
+    } while (busy || !inTransit.isEmpty());
+  }
+}

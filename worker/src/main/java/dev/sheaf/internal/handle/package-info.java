@@ -1,5 +1,0 @@
-/** Calls users' handlers and turns what they do into outcomes. */
-@NullMarked
-package dev.sheaf.internal.handle;
-
-import org.jspecify.annotations.NullMarked;

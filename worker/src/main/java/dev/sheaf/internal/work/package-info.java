@@ -1,5 +1,0 @@
-/** The threads and Kafka clients of a worker. */
-@NullMarked
-package dev.sheaf.internal.work;
-
-import org.jspecify.annotations.NullMarked;

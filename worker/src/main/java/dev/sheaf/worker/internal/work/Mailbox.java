@@ -1,0 +1,210 @@
+package dev.sheaf.worker.internal.work;
+
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.client.internal.kafka.Threads;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.MalformedException;
+import dev.sheaf.protocol.internal.wire.NewerFormatException;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A member of a pool's consumer group. It reads every partition that it is given, on a thread of
+ * its own so that a long job causes no rebalance, and names one of them as its mailbox.
+ */
+public final class Mailbox implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
+  private static final Duration BRIEF = Duration.ofSeconds(2);
+
+  /** Called on the mailbox's thread. */
+  public interface Listener {
+    /** The partition to name in leases, or {@link WorkRequest#NO_MAILBOX}. */
+    void mailboxIs(int partition);
+
+    /** All that one poll brought, for this worker or not. */
+    void receive(List<Mail> mail);
+
+    /** The mailbox has stopped for good. */
+    void failed(SheafException cause);
+  }
+
+  private final KafkaClients kafka;
+  private final Listener listener;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final NavigableSet<Integer> owned = new TreeSet<>();
+  private final Map<TopicPartition, OffsetAndMetadata> read = new HashMap<>();
+  private final Thread thread;
+  private int mailbox = WorkRequest.NO_MAILBOX;
+  private Map<TopicPartition, OffsetAndMetadata> readEarlier = Map.of();
+  private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
+  private volatile boolean closed;
+
+  public Mailbox(KafkaClients kafka, String pool, Listener listener) {
+    this.kafka = kafka;
+    this.listener = listener;
+    // The short metadata age finds a new topic or partition soon. The classic protocol allows the
+    // short session, after which a dead worker's mail is handed back.
+    consumer =
+        kafka.consumer(
+            Map.of(
+                "session.timeout.ms",
+                6_000,
+                "heartbeat.interval.ms",
+                500,
+                "metadata.max.age.ms",
+                1_000),
+            Map.of(
+                "group.id",
+                kafka.topics().workerGroup(pool),
+                "group.protocol",
+                "classic",
+                "partition.assignment.strategy",
+                CooperativeStickyAssignor.class.getName()));
+    consumer.subscribe(List.of(kafka.topics().batches(pool)), new Assignment());
+    thread = Threads.named("mailbox").newThread(this::read);
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    Threads.join(thread, BRIEF.multipliedBy(3));
+  }
+
+  private void read() {
+    try {
+      long committedAt = System.nanoTime();
+      while (!closed) {
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(100));
+        noteRead(records);
+        deliver(records);
+        if (System.nanoTime() - committedAt > TimeUnit.SECONDS.toNanos(1)) {
+          committedAt = System.nanoTime();
+          commit();
+        }
+      }
+    } catch (KafkaException e) {
+      listener.failed(kafka.explain(e));
+    } catch (Throwable thrown) {
+      listener.failed(Crash.of(thrown));
+    } finally {
+      consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(BRIEF));
+    }
+  }
+
+  /**
+   * Mail of a newer format stops the mailbox. The rest of its poll is still passed on: leaving the
+   * group commits the whole poll, so no one else will read it.
+   */
+  private void deliver(ConsumerRecords<byte[], byte[]> records) {
+    List<Mail> mail = new ArrayList<>();
+    NewerFormatException newer = null;
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      try {
+        decode(record, mail);
+      } catch (NewerFormatException e) {
+        newer = e;
+      }
+    }
+    if (!mail.isEmpty()) {
+      listener.receive(mail);
+    }
+    if (newer != null) {
+      throw new SheafException(String.valueOf(newer.getMessage()), newer);
+    }
+  }
+
+  private void noteRead(ConsumerRecords<byte[], byte[]> records) {
+    for (TopicPartition partition : records.partitions()) {
+      List<ConsumerRecord<byte[], byte[]>> polled = records.records(partition);
+      if (!polled.isEmpty()) {
+        read.put(partition, new OffsetAndMetadata(polled.get(polled.size() - 1).offset() + 1));
+      }
+    }
+    // These also pass transaction markers, but a user's interceptor may have dropped them.
+    read.putAll(records.nextOffsets());
+  }
+
+  /**
+   * Commits what was read a second ago. Were the worker to die between a commit and its word that
+   * it has the jobs, no one would read that mail again, and the jobs would wait out their longest
+   * term.
+   */
+  private void commit() {
+    Map<TopicPartition, OffsetAndMetadata> due = readEarlier;
+    readEarlier = Map.copyOf(read);
+    if (!due.isEmpty() && !due.equals(committed)) {
+      consumer.commitAsync(due, (unused, failure) -> committed = failure == null ? due : Map.of());
+    }
+  }
+
+  private static void decode(ConsumerRecord<byte[], byte[]> record, List<Mail> mail) {
+    try {
+      mail.add(Mail.decode(record.value()));
+    } catch (MalformedException e) {
+      LOG.warn(
+          "Skipped offset {} of {}-{}: {}",
+          record.offset(),
+          record.topic(),
+          record.partition(),
+          e.getMessage());
+    }
+  }
+
+  private final class Assignment implements ConsumerRebalanceListener {
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+      partitions.forEach(partition -> owned.add(partition.partition()));
+      choose();
+    }
+
+    /** Commits, so that the next owner does not report what was taken here as unclaimed. */
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+      onPartitionsLost(partitions);
+      try {
+        consumer.commitSync(BRIEF);
+      } catch (KafkaException e) {
+        LOG.debug("The next owner of {} will read some mail again", partitions, e);
+      }
+    }
+
+    @Override
+    public void onPartitionsLost(Collection<TopicPartition> partitions) {
+      partitions.forEach(partition -> owned.remove(partition.partition()));
+      partitions.forEach(read::remove);
+      readEarlier = Map.of();
+      choose();
+    }
+
+    /** The lowest partition is the one that the sticky assignor takes away last. */
+    private void choose() {
+      if (!owned.contains(mailbox)) {
+        mailbox = owned.isEmpty() ? WorkRequest.NO_MAILBOX : owned.first();
+        listener.mailboxIs(mailbox);
+      }
+    }
+  }
+}

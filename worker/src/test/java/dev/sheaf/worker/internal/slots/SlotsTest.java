@@ -1,0 +1,203 @@
+package dev.sheaf.worker.internal.slots;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Result;
+import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
+import dev.sheaf.protocol.internal.wire.WorkerId;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class SlotsTest {
+  private static final WorkerId ME = new WorkerId(7, 0);
+  private static final Policy POLICY = new Policy("q", "t", 0, null, null, null, null, null, null);
+
+  private Slots slots = slots(1);
+  private long grants;
+
+  private static Slots slots(int concurrency) {
+    Slots slots =
+        new Slots(
+            ME,
+            new WorkerSettings(
+                "p",
+                List.of(),
+                concurrency,
+                Duration.ofMinutes(1),
+                Duration.ofSeconds(5),
+                WorkerSettings.NO_JOB_LIMIT));
+    slots.mailboxIs(0);
+    return slots;
+  }
+
+  /** The serial is also the job's deadline and its token. */
+  private static Mail.Leased job(long serial, boolean suspect) {
+    return job(serial, suspect, POLICY);
+  }
+
+  private static Mail.Leased job(long serial, boolean suspect, Policy policy) {
+    JobView.Timeline times = new JobView.Timeline(0, 0, serial, 0, 0, 0, 0);
+    return new Mail.Leased(
+        serial,
+        suspect,
+        serial,
+        new JobView(
+            new JobId(serial, 0),
+            policy,
+            Status.IN_FLIGHT,
+            0,
+            0,
+            1,
+            false,
+            times,
+            null,
+            List.of(),
+            new byte[] {'1'}));
+  }
+
+  private Mail.Delivery deliver(long now, long... serials) {
+    Mail.Delivery delivery =
+        new Mail.Delivery(
+            ME,
+            0,
+            ++grants,
+            Math.max(0, now - 100),
+            Arrays.stream(serials).mapToObj(serial -> job(serial, false)).toList());
+    slots.receive(delivery, now);
+    return delivery;
+  }
+
+  private Map<Long, Result.Report> store(long now) {
+    List<Result> results = slots.takeResults();
+    slots.stored(results, now);
+    return results.stream().collect(Collectors.toMap(Result::token, Result::report));
+  }
+
+  @Test
+  void orderedJobThatComesNearlyATermLateGoesBackUnrun() {
+    Policy ordered = new Policy("q", "t", 0, null, null, "k", null, null, null);
+    slots.receive(
+        new Mail.Delivery(ME, 0, 1, 0, List.of(job(1, false, ordered), job(2, false))), 12_000);
+    assertThat(store(12_000))
+        .isEqualTo(Map.of(1L, Result.Signal.HANDED_BACK, 2L, Result.Signal.HELD));
+  }
+
+  @Test
+  void bufferRunsInDeadlineOrderAndWhatWaitsTooLongGoesBack() {
+    deliver(100, 3, 1, 2);
+    slots.finished(slots.next(100), Outcome.done(), 110);
+    assertThat(slots.next(110).job().id().serial()).isEqualTo(2);
+    slots.tick(601);
+    assertThat(store(601))
+        .isEqualTo(
+            Map.of(
+                1L,
+                Outcome.done().took(10),
+                2L,
+                Result.Signal.RUNNING,
+                3L,
+                Result.Signal.HANDED_BACK));
+  }
+
+  @Test
+  void asksAheadByJobTimeAndNotWithoutHistoryOrMailbox() {
+    assertThat(slots.lease(0))
+        .extracting(WorkRequest::idle, WorkRequest::ahead)
+        .containsExactly(1, 0);
+    deliver(100, 1);
+    slots.finished(slots.next(100), Outcome.done(), 105);
+    assertThat(slots.lease(105))
+        .extracting(WorkRequest::idle, WorkRequest::ahead)
+        .containsExactly(1, 40);
+    slots.mailboxIs(WorkRequest.NO_MAILBOX);
+    assertThat(slots.lease(200))
+        .extracting(WorkRequest::idle, WorkRequest::ahead)
+        .containsExactly(0, 0);
+  }
+
+  @Test
+  void neverRunsMailThatIsAnothersExpiredOrSeen() {
+    Mail.Delivery mine = deliver(100, 1);
+    slots.finished(slots.next(100), Outcome.done(), 101);
+    store(101);
+    slots.receive(mine, 200);
+    slots.receive(new Mail.Delivery(new WorkerId(8, 0), 0, 50, 200, List.of(job(2, false))), 200);
+    slots.receive(new Mail.Delivery(ME, 0, 51, 200, List.of(job(3, false))), 30_200);
+    assertThat(slots.next(30_200)).isNull();
+    assertThat(store(30_200))
+        .isEqualTo(Map.of(2L, Result.Signal.UNCLAIMED, 3L, Result.Signal.UNCLAIMED));
+  }
+
+  @Test
+  void suspectsRunOneAtATimeAndOnlyOnceTheBrokerKnows() {
+    slots = slots(4);
+    slots.receive(new Mail.Delivery(ME, 0, 1, 0, List.of(job(1, true), job(2, true))), 100);
+    assertThat(slots.next(100)).isNull();
+    assertThat(store(100)).isEqualTo(Map.of(1L, Result.Signal.RUNNING, 2L, Result.Signal.HELD));
+    assertThat(slots.next(101).job().id().serial()).isEqualTo(1);
+    store(102);
+    assertThat(slots.next(102)).isNull();
+  }
+
+  @Test
+  void handlerIsInterruptedBeforeALeaseThatCannotBeRenewedEnds() {
+    deliver(100, 1);
+    HeldJob held = slots.next(100);
+    store(1_000);
+    assertThat(slots.tick(12_999)).isEmpty();
+    slots.failed(slots.takeResults());
+    assertThat(slots.tick(13_000)).containsExactly(held);
+    assertThat(slots.finished(held, Outcome.done(), 13_001)).isEqualTo(Result.Signal.HANDED_BACK);
+  }
+
+  @Test
+  void passingTheTimeoutFailsEvenIfTheHandlerThenReturns() {
+    deliver(100, 1);
+    HeldJob held = slots.next(100);
+    assertThat(slots.tick(60_100)).containsExactly(held);
+    assertThat(((Outcome) slots.finished(held, Outcome.done(), 60_101)).failure().message())
+        .isEqualTo("the handler ran past its timeout of 1m");
+  }
+
+  @Test
+  void anOutcomeThatKafkaDidNotTakeIsSentAgain() {
+    deliver(100, 1);
+    slots.finished(slots.next(100), Outcome.done(), 100);
+    slots.failed(slots.takeResults());
+    assertThat(slots.isSettled()).isFalse();
+    assertThat(store(200)).isEqualTo(Map.of(1L, Outcome.done().took(0)));
+    assertThat(slots.isSettled()).isTrue();
+  }
+
+  @Test
+  void drainingFinishesTheRunningJobAndHandsBackTheThreePrefetched() {
+    deliver(100, 1, 2, 3, 4);
+    HeldJob running = slots.next(100);
+    slots.drain(110);
+    assertThat(store(110))
+        .isEqualTo(
+            Map.of(
+                1L,
+                Result.Signal.RUNNING,
+                2L,
+                Result.Signal.HANDED_BACK,
+                3L,
+                Result.Signal.HANDED_BACK,
+                4L,
+                Result.Signal.HANDED_BACK));
+    assertThat(slots.lease(110).slots()).isZero();
+    assertThat(slots.isDrained()).isFalse();
+    assertThat(slots.finished(running, Outcome.done(), 200)).isEqualTo(Outcome.done().took(100));
+    assertThat(slots.isDrained()).isTrue();
+  }
+}

@@ -6,8 +6,8 @@ import dev.sheaf.protocol.internal.json.Json;
 import java.time.Duration;
 
 /**
- * How enqueues fold into one job. The enqueue that opens a batch decides for it. Immutable; each
- * setter returns a copy.
+ * How enqueues fold into one job. A batch keeps the settings of the enqueue that opened it.
+ * Immutable; each setter returns a copy.
  */
 public final class Batching {
   private final ObjectNode json;

@@ -21,16 +21,17 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request for work. Make it with a {@link JobKind}, or untyped with {@link #of}. It is checked
- * as a whole when it is sent. Immutable; each setter returns a copy.
+ * What a producer sends to have a job run: a type, a payload and settings. Make it with a {@link
+ * JobKind}, or untyped with {@link #of}. It is checked as a whole when it is sent. Immutable; each
+ * setter returns a copy.
  */
 public final class Enqueue {
   private final ObjectNode json;
 
-  /** Only for an enqueue as its kind made it. */
+  /** Lets sending skip the check of a kind's settings. Null with no kind, or after any setter. */
   private final @Nullable CheckedSettings settings;
 
-  /** Only for a payload that has the name of a time zone. */
+  /** Null unless the payload has a time with a named zone. */
   private final @Nullable OffsetKeys keys;
 
   private Enqueue(ObjectNode json, @Nullable CheckedSettings settings, @Nullable OffsetKeys keys) {
@@ -164,7 +165,7 @@ public final class Enqueue {
     }
   }
 
-  /** Judged as if its {@code run_at} had come: whether that is so depends on when it is sent. */
+  /** Skips the rules against a future {@code run_at}, which only the time of sending decides. */
   private static ValidEnqueue check(JsonNode json) {
     return checked(() -> EnqueueParser.parse(json, Times.LAST_MS));
   }
@@ -177,7 +178,7 @@ public final class Enqueue {
     return new Enqueue(changed, null, keys);
   }
 
-  /** Shallow: no child is ever changed. */
+  /** A shallow copy, which is safe because setters replace members and never change them. */
   private ObjectNode copy() {
     return Json.object().setAll(json);
   }

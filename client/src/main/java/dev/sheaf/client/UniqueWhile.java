@@ -2,7 +2,7 @@ package dev.sheaf.client;
 
 /** How long a job holds its unique key. */
 public enum UniqueWhile {
-  /** Until a worker leases it. */
+  /** Until it is first leased to a worker. */
   QUEUED,
   /** Until it is completed or dead. */
   ACTIVE,

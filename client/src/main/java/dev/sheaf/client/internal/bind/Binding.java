@@ -25,7 +25,7 @@ public final class Binding {
 
   private Binding() {}
 
-  /** All of the default mapper but the names of time zones. */
+  /** The default mapper's settings, without {@link NamedZones}. */
   static JsonMapper.Builder defaults() {
     return JsonMapper.builder()
         .addModules(new JavaTimeModule(), new Jdk8Module(), new SpeltTrees())

@@ -26,14 +26,14 @@ public final class OffsetKeys {
   private static final Pattern ZONED_TIME =
       Pattern.compile("[\\d+-]+T\\d\\d:[\\d:.+Z-]+\\[[^\\[]+]");
 
-  /** The payload with offsets alone. */
+  /** The payload as it is written without the names of zones. */
   private final JsonNode plain;
 
   private OffsetKeys(JsonNode plain) {
     this.plain = plain;
   }
 
-  /** Null unless {@link NamedZones} had a part in {@code written}, which is the payload's JSON. */
+  /** Null unless {@link NamedZones} put a zone's name into {@code written}, the payload's JSON. */
   public static @Nullable OffsetKeys of(
       ObjectMapper mapper, @Nullable Object payload, JsonNode written) {
     if (mapper != Binding.DEFAULT_MAPPER || !hasZonedTime(written)) {
@@ -63,7 +63,7 @@ public final class OffsetKeys {
     return keyed;
   }
 
-  /** A derived key starts with the type, so it can be longer than a key that is sent may be. */
+  /** A derived key starts with the job's type, so it can pass the limit for a key sent as text. */
   private static boolean fits(String key) {
     return Utf8.length(key) <= Limits.NAME_BYTES;
   }

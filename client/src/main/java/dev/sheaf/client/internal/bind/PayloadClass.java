@@ -54,8 +54,8 @@ public record PayloadClass(ObjectMapper mapper, Class<?> type) {
   }
 
   /**
-   * Each path of a derived key must exist. The service would skip it, and so give unlike payloads
-   * one key.
+   * Each path of a derived key must exist. The service skips a path that matches nothing, so a
+   * misspelt one would give different payloads the same key.
    */
   public void checkKey(String field, JsonNode key) {
     for (Map.Entry<String, JsonNode> paths : key.properties()) {
@@ -105,6 +105,7 @@ public record PayloadClass(ObjectMapper mapper, Class<?> type) {
     return found;
   }
 
+  /** Whether the class does not tell what its JSON holds, so that any path may match. */
   private boolean isOpen(JavaType candidate) {
     if (candidate.isContainerType() || candidate.isPrimitive()) {
       return false;
@@ -119,7 +120,10 @@ public record PayloadClass(ObjectMapper mapper, Class<?> type) {
         || hasOwnSerializer(candidate);
   }
 
-  /** By annotation or from a module. Jackson's own, as for text and times, write no members. */
+  /**
+   * Whether the user gave it a serializer, by annotation or in a module. That may write any
+   * members, whereas Jackson's own, as for text and times, write none.
+   */
   private boolean hasOwnSerializer(JavaType candidate) {
     try {
       Class<?> serializer =

@@ -19,7 +19,7 @@ final class SqlDates extends BeanDeserializerModifier {
   private static final Pattern DAY =
       Pattern.compile("\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])");
 
-  /** Goes by the name, since an application's runtime may lack the module {@code java.sql}. */
+  /** Compares the class's name, since an application's runtime may lack {@code java.sql}. */
   @Override
   public JsonDeserializer<?> modifyDeserializer(
       DeserializationConfig config, BeanDescription type, JsonDeserializer<?> jacksons) {

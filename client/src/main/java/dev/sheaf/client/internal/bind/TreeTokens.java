@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.TreeTraversingParser;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A tree's tokens, with each number as a parser of the tree's text would give it. */
+/** Lets Jackson bind a JSON tree with the same numbers that it would get from the tree's text. */
 final class TreeTokens extends TreeTraversingParser {
   TreeTokens(JsonNode tree, ObjectMapper mapper) {
     super(tree, mapper);

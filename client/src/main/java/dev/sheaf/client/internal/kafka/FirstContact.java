@@ -28,7 +28,8 @@ enum FirstContact {
     if (endsWithin(call, half)) {
       return ANSWERED;
     }
-    // A client that is turned away tries again at least once a second.
+    // A client with wrong security settings reconnects at least once a second, so it would have
+    // lost two connections or more during the second half of the wait.
     boolean keptOpen =
         count(admin, "connection-creation-total") > 0
             && count(admin, "connection-close-total") - closed < 2;

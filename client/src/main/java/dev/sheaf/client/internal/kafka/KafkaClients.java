@@ -44,17 +44,21 @@ public final class KafkaClients {
   /** Also Kafka's own default for a whole call. */
   private static final int PATIENT_TIMEOUT_MS = 60_000;
 
-  /** Would tie a client to a group or a transaction that is not its own. */
+  /**
+   * Dropped from the user's properties: they would put a client in another's group or transaction.
+   */
   private static final List<String> NEVER_THE_USERS =
       List.of("group.id", "group.instance.id", "transactional.id");
 
   private final Connection connection;
   private final Topics topics;
+  private final String kafka;
   private volatile boolean reached;
 
   public KafkaClients(Connection connection) {
     this.connection = connection;
     this.topics = new Topics(connection.namespace());
+    this.kafka = "Kafka at " + connection.bootstrapServers();
   }
 
   public Connection connection() {
@@ -135,6 +139,7 @@ public final class KafkaClients {
             new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
   }
 
+  /** The user's properties over {@code defaults}, and {@code required} over both. */
   public Map<String, Object> config(Map<String, Object> defaults, Map<String, Object> required) {
     Map<String, Object> config = new HashMap<>(defaults);
     config.putIfAbsent("enable.metrics.push", false);
@@ -146,8 +151,8 @@ public final class KafkaClients {
   }
 
   /**
-   * How many partitions one of the service's topics has. Fails within seconds, with the cause,
-   * except that a first call waits for a slow broker.
+   * How many partitions one of the service's topics has. Fails within seconds, with the cause; only
+   * the first contact with Kafka waits longer, for a broker that is slow.
    */
   public int partitions(String topic) {
     Admin admin = reached ? admin() : patientAdmin();
@@ -159,8 +164,7 @@ public final class KafkaClients {
     } catch (SheafException e) {
       if (e.getCause() instanceof UnknownTopicOrPartitionException) {
         throw new SheafException(
-            "Kafka at "
-                + connection.bootstrapServers()
+            kafka
                 + " has no topic "
                 + topic
                 + "; start the Sheaf service first, or check the namespace",
@@ -209,7 +213,9 @@ public final class KafkaClients {
     }
   }
 
-  /** A failure of a Kafka client, as one line. */
+  /**
+   * Turns a Kafka client's failure into one line that names the cause and, if known, the remedy.
+   */
   public SheafException explain(Throwable failure) {
     Throwable cause = failure;
     while (!(cause instanceof SheafException)
@@ -226,7 +232,6 @@ public final class KafkaClients {
       return new SheafException(
           "sasl.jaas.config is malformed; put each value in quotes, and end it with a semicolon");
     }
-    String kafka = "Kafka at " + connection.bootstrapServers();
     String detail = String.valueOf(cause.getMessage()).replaceAll("\\s+", " ");
     if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
       return new UnavailableException(
@@ -268,7 +273,6 @@ public final class KafkaClients {
   }
 
   private void awaitFirstAnswer(Admin admin) {
-    String kafka = "Kafka at " + connection.bootstrapServers();
     Future<?> call = admin.describeCluster().nodes();
     FirstContact contact;
     try {
@@ -296,11 +300,7 @@ public final class KafkaClients {
 
   private SheafException denied(String what, Throwable cause) {
     return new SheafException(
-        "Kafka at "
-            + connection.bootstrapServers()
-            + " denies a right that sheaf topics plan lists: "
-            + what,
-        cause);
+        kafka + " denies a right that sheaf topics plan lists: " + what, cause);
   }
 
   private <T> T create(Supplier<T> constructor) {

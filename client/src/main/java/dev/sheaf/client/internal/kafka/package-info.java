@@ -1,4 +1,4 @@
-/** Topic names, client settings and connection errors, shared by all of Sheaf's Kafka clients. */
+/** Settings, threads and error messages, shared by all of Sheaf's Kafka clients. */
 @NullMarked
 package dev.sheaf.client.internal.kafka;
 

@@ -21,9 +21,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Questions and repairs for the whole cluster. A future fails with {@link UnavailableException} if
- * a shard that it needs does not answer, so no answer is ever partial; a bulk change that fails may
- * have changed some jobs. Long ones go in slices, each with the channel's timeout.
+ * Reads and repairs jobs and queues, by sending commands to the shards. A future fails with {@link
+ * UnavailableException} if a shard that it needs does not answer, so no answer is ever partial; a
+ * bulk change that fails may have changed some jobs. A shard does a long scan in slices, one for
+ * each command, and the channel's timeout applies to each slice.
  */
 public final class JobQueries {
   private final Channel channel;
@@ -153,7 +154,7 @@ public final class JobQueries {
     Command.Sweep first = new Command.Sweep(action, filter, 0, Long.MAX_VALUE);
     List<CompletableFuture<Long>> counts =
         shards(filter).stream().map(shard -> sweep(shard, first, 0, total)).toList();
-    // The first failure is the answer: the other shards' slices could take far longer.
+    // Fail as soon as one shard does: the others could take far longer to finish.
     counts.forEach(count -> failWith(count, total));
     failWith(
         CompletableFuture.allOf(counts.toArray(CompletableFuture<?>[]::new))
@@ -163,7 +164,10 @@ public final class JobQueries {
     return total;
   }
 
-  /** Stops once {@code total} has failed: nothing may go on changing after the caller was told. */
+  /**
+   * Asks one shard for slice after slice, and adds their counts to {@code before}. It stops once
+   * {@code total} has failed, so that no jobs go on changing after the caller has had its error.
+   */
   private CompletableFuture<Long> sweep(
       int shard, Command.Sweep slice, long before, Future<Long> total) {
     return channel

@@ -16,8 +16,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds one page from the shards' slices. A job is placed only once no shard can still show an
- * earlier one, so the last id of a page is all that the next page needs.
+ * Builds one page of a listing by merging the shards' own lists, each in id order. A job joins the
+ * page only once no shard can still return an earlier one, so the next page can start from this
+ * page's last id, with no cursor for each shard.
  */
 final class PageMerge {
   private final Channel channel;
@@ -50,6 +51,7 @@ final class PageMerge {
     return refill(Math.min(limit + 1, 16 + 2 * limit / Math.max(1, shards.size())));
   }
 
+  /** Ids sort by serial and then by shard, so some shards start at the serial of {@code after}. */
   private long firstSerial(int shard, @Nullable JobId after) {
     if (after == null) {
       return descending ? Long.MAX_VALUE : 0;

@@ -104,7 +104,10 @@ public final class RejectedLog {
       this.deadline = deadline;
     }
 
-    /** Markers and aborted records take offsets too, so the window grows until it has enough. */
+    /**
+     * Reads a partition backwards, in spans that double, until its records are too old to keep. No
+     * one span is sure to be enough: transaction markers and aborted records take offsets too.
+     */
     void readBack(TopicPartition partition, long start, long end) {
       consumer.assign(List.of(partition));
       long to = end;

@@ -9,7 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 
-/** What the public client needs of a service: a real one behind Kafka, or the test kit's. */
+/** How enqueues and commands reach a service: through Kafka, or in memory for the test kit. */
 public interface Channel extends AutoCloseable {
   /** The time by which {@code run_at} is judged, in epoch milliseconds. */
   long now();

@@ -11,8 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a job kind, which have passed the parser once. An enqueue that differs from that
- * one only in its payload needs only its payload checked. Whatever is in doubt goes to the parser.
+ * Saves validating a job kind's settings again for each enqueue. They passed the parser when the
+ * kind was declared, so only the payload is checked here. An enqueue that might be near a limit
+ * still goes through the whole parser.
  */
 public final class CheckedSettings {
   private final @Nullable JsonPath list;
@@ -36,7 +37,7 @@ public final class CheckedSettings {
         : Outgoing.of(json, now);
   }
 
-  /** At worst, each item of a list makes a batch that is as long as the whole enqueue. */
+  /** Assumes the worst case, in which each item becomes a batch as large as the whole enqueue. */
   private boolean isWithinLimits(JsonNode payload, long bytes) {
     if (bytes > Limits.ENQUEUE_BYTES) {
       return false;

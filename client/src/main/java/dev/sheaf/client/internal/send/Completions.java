@@ -11,9 +11,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Completes futures off Kafka's threads. Those that come due together share a thread, since one
- * each would cost more than the answer; but a user's dependent action may block, so what is left
- * behind it moves to another.
+ * Completes futures on threads that are not Kafka's, since completing one runs the user's
+ * callbacks. Futures that are due together share a thread, because a thread switch for each would
+ * be costly. If a callback blocks that thread, another one takes over the rest.
  */
 final class Completions {
   private static final long BLOCKED_MS = 20;
@@ -64,6 +64,7 @@ final class Completions {
         });
   }
 
+  /** Starts one more thread whenever no action has been taken from the queue for a while. */
   private void watch(Queue<Runnable> left, int before) {
     later.execute(
         () -> {

@@ -25,9 +25,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The way into the service for the Java client, the CLI and HTTP. Thread-safe. Futures fail with a
- * {@link SheafException} or a {@link Refusal}, and complete on pooled threads that are not Kafka's,
- * so a dependent action may block or call back in.
+ * The {@link Channel} through Kafka, for the Java client, the command and HTTP. Thread-safe.
+ * Futures fail with a {@link SheafException} or a {@link Refusal}, and complete on pooled threads
+ * that are not Kafka's, so a callback may block or call the gateway again.
  */
 public final class Gateway implements Channel {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
@@ -37,13 +37,16 @@ public final class Gateway implements Channel {
   private final KafkaClients kafka;
   private final int partitions;
 
-  /** Enqueues with no order key all go here, so that one client's keep their order too. */
+  /** The partition for all enqueues with no order key, so that they too keep their order. */
   private final int home;
 
   private final Producer<byte[], byte[]> producer;
   private final Packer packer = new Packer(this::send, LINGER);
   private final Completions completions = new Completions();
+
+  /** The last failure to send, which the next flush throws. */
   private final AtomicReference<@Nullable SheafException> unreported = new AtomicReference<>();
+
   private volatile @Nullable Replies replies;
   private volatile boolean closed;
 
@@ -186,7 +189,7 @@ public final class Gateway implements Channel {
     completions.run(due);
   }
 
-  /** A reader that has failed, as on a passing fault of authentication, is replaced. */
+  /** Starts the reader of replies at its first use, and again if it has failed since. */
   private Replies replies() {
     Replies reader = replies;
     return reader != null && !reader.hasEnded() ? reader : startReplies();

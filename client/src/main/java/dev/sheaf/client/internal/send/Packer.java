@@ -18,9 +18,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers enqueues into records, one open record a partition. A record leaves when it is full by
- * count or bytes, or when its first enqueue has lingered. Records leave in the order of their
- * enqueues, and a sink that blocks holds up every caller: that is the back-pressure.
+ * Packs enqueues into Kafka records, as JSON arrays, with one unsent record for each partition. A
+ * record is sent when it is full by count or bytes, or when its first enqueue has waited for {@code
+ * linger}. Records are sent in the order of their enqueues. While the sink blocks, so does every
+ * caller, which keeps a slow Kafka from filling the heap.
  */
 final class Packer implements AutoCloseable {
   static final int RECORD_BYTES = 131_072;

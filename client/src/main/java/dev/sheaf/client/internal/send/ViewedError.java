@@ -6,7 +6,7 @@ import dev.sheaf.protocol.internal.wire.Failure;
 import java.time.Instant;
 import java.util.Optional;
 
-/** An {@link ErrorView} behind the public interface. */
+/** Presents an {@link ErrorView}, as a shard sends it, through the public interface. */
 public record ViewedError(
     int attempt,
     String message,

@@ -18,7 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** A {@link JobView} behind the public interfaces. */
+/** Presents a {@link JobView}, as a shard sends it, through the public interfaces. */
 public record ViewedJob(JobView view, boolean folded, boolean duplicate) implements Job, Receipt {
   private record ViewedBatch(String key, String when, String fold, boolean sealed)
       implements BatchState {}

@@ -10,12 +10,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Decides who may call: the token's holder, and never a web page of another origin. */
+/** Refuses requests that lack the bearer token, and those that a browser makes for another site. */
 final class AccessCheck {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
   private static final Pattern URL = Pattern.compile("(?i)https?://([^/?#]*).*");
 
-  /** Hosts that no one else's DNS can point at this machine. */
+  /** Names that an attacker's DNS cannot point at this machine: localhost and IP addresses. */
   private static final Pattern LOCAL_HOST =
       Pattern.compile("(?i)([a-z0-9.-]+\\.)?localhost\\.?|\\d+(\\.\\d+){3}|\\[[0-9a-f:.]+]");
 
@@ -27,7 +27,7 @@ final class AccessCheck {
     this.tokenDigest = settings.token() == null ? null : digest(settings.token());
   }
 
-  /** Throws {@link HttpFailure}. */
+  /** Throws {@link HttpFailure}. An {@code open} route needs no token, and may be linked to. */
   void check(Context request, boolean open) {
     checkHost(request.req().getServerName());
     boolean followsLink = open && "navigate".equals(request.header("Sec-Fetch-Mode"));
@@ -39,14 +39,14 @@ final class AccessCheck {
       if (!bearer.matches()) {
         throw new HttpFailure(401, "this needs the header Authorization: Bearer <token>");
       }
-      // Digests, so that the time taken does not even show the token's length.
+      // Compare digests, so that the time taken does not even show the token's length.
       if (!MessageDigest.isEqual(tokenDigest, digest(bearer.group(1)))) {
         throw new HttpFailure(401, "the bearer token is wrong");
       }
     }
   }
 
-  /** A page whose own name is pointed at loopback would count as this origin. */
+  /** Stops DNS rebinding: a site that points its name at this machine would pass as our origin. */
   private void checkHost(String host) {
     if (tokenDigest == null
         && !settings.noAuth()
@@ -61,8 +61,9 @@ final class AccessCheck {
   }
 
   /**
-   * A browser names no origin when it fetches an image, and that would be enough to take jobs. So
-   * its own verdict comes first, and the referrer is the last resort.
+   * Whether a browser sent the request for a page of another origin. It sends no Origin header for
+   * an image, and an image's GET would be enough to take jobs. So Sec-Fetch-Site decides if it is
+   * there, then Origin, and last Referer.
    */
   private static boolean isForeign(Context request, boolean open) {
     String site = request.header("Sec-Fetch-Site");

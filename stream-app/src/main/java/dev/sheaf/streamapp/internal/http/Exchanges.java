@@ -20,7 +20,9 @@ import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes each request through the guard and its route, and writes what comes of it. */
+/**
+ * Connects the routes to Javalin: checks access, calls the route, and writes its answer or error.
+ */
 final class Exchanges {
   private static final Logger LOG = LoggerFactory.getLogger(Exchanges.class);
   private static final List<String> METHODS =
@@ -33,6 +35,8 @@ final class Exchanges {
 
   private final AccessCheck guard;
   private final Executor writers;
+
+  /** Bounds the bytes of all request bodies that are in memory at once. */
   private final Semaphore bodyBudget = new Semaphore(4 * Call.MAX_BODY_BYTES);
 
   /** Responses are written on {@code writers}, so that a slow reader holds up no other answer. */
@@ -85,8 +89,9 @@ final class Exchanges {
           context.future(
               () -> {
                 answer(route, call);
-                // Never completed. Javalin would go on with a request whose caller has left, fail
-                // on it, and then handle that failure in an endless loop.
+                // Never completed: PendingAnswer ends the request. Otherwise Javalin would go on
+                // with a request whose caller has left, fail on it, and then handle that failure in
+                // an endless loop.
                 return new CompletableFuture<Void>();
               });
         });

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** One instance's HTTP API. It reaches every shard through Kafka, its own instance's too. */
+/** One instance's HTTP API. It reaches all shards through Kafka, even those of its own instance. */
 public final class HttpApi implements AutoCloseable {
   /** With {@link #SEND_ALLOWANCE}, keeps a failure within the 10 seconds that callers expect. */
   private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(8);
@@ -85,6 +85,7 @@ public final class HttpApi implements AutoCloseable {
     Gateway gateway = new Gateway(connection.timeout(timeout));
     closers.push(gateway::close);
     Channel channel = new TimedChannel(gateway, timeout.plus(SEND_ALLOWANCE));
+    // From here on, closing the channel closes the gateway.
     closers.pop();
     closers.push(channel::close);
     JobQueries queries = new JobQueries(channel);
@@ -106,6 +107,7 @@ public final class HttpApi implements AutoCloseable {
 
     WebServer server = new WebServer(settings, routes);
     closers.push(server::close);
+    // Again, to come first: the server waits for open requests, and a take stream never ends.
     closers.push(takes::close);
     port = server.port();
   }

@@ -16,8 +16,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
- * A channel that never blocks its caller and always answers in time. A send can block while Kafka
- * is away, so one thread does them all, in order, and skips those that have timed out meanwhile.
+ * Wraps a channel so that no call blocks an HTTP thread, and each completes within a time limit. A
+ * send can block while Kafka is away, so one thread of its own does them all, in order, and skips
+ * those that have timed out meanwhile.
  */
 final class TimedChannel implements Channel {
   private final Channel channel;

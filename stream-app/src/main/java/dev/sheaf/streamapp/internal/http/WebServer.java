@@ -114,7 +114,8 @@ final class WebServer implements AutoCloseable {
       Server server, HttpConfiguration http, ServerSocketChannel socket) {
     http.setSendServerVersion(false);
     http.setRequestHeaderSize(MAX_HEADER_BYTES);
-    // Or Jetty replaces a token by the connection's last one, if the two differ only in case.
+    // Jetty caches a connection's headers. Ignoring case, it would replace a bearer token by an
+    // earlier one that differs only in case.
     http.setHeaderCacheCaseSensitive(true);
     // A queue's name may hold an escaped slash, dot or percent sign. No path names a file.
     http.setUriCompliance(UriCompliance.from(UriCompliance.AMBIGUOUS_VIOLATIONS));

@@ -1,4 +1,4 @@
-/** The HTTP server: its settings, its guards and its table of routes. */
+/** The HTTP server: its settings, its access check and its table of routes. */
 @NullMarked
 package dev.sheaf.streamapp.internal.http;
 

@@ -19,14 +19,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Counts the stages' events. The counters are this process's own, for {@code sum(rate())}. */
+/** Counts what this process's stages do. Queries take {@code sum(rate())} over the instances. */
 public final class EventMeters implements Events {
   /** Past this many queue names, the rest share one label, which no queue can have. */
   private static final int MAX_QUEUES = 2_000;
 
   private static final String OTHERS = "*";
 
-  /** Several scrapes see a queue's last counts before its series go. */
+  /**
+   * How long an idle queue's series stay: long enough for several scrapes to see its last counts.
+   */
   static final Duration IDLE = Duration.ofMinutes(15);
 
   private static final double[] ITEM_BUCKETS = {

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** The JVM's memory, collections, processor time and open files, under Micrometer's usual names. */
 public final class ProcessMeters implements AutoCloseable {
-  /** The binders make three times as many, most of which no operator of Sheaf would act on. */
+  /** Micrometer makes three times as many, most of which no operator of Sheaf would act on. */
   private static final Set<String> KEPT =
       Set.of(
           "jvm.memory.used",

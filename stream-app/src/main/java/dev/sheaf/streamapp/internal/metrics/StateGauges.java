@@ -18,8 +18,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the state of the tasks that run here, and only theirs, so that each gauge sums over the
- * instances to the cluster's figure.
+ * Publishes the state of the shards and the dispatcher as gauges. An instance shows only those that
+ * run in it, so a gauge summed over the instances is the figure for the whole service.
  */
 public final class StateGauges {
   private final GaugeFamily jobs;
@@ -125,7 +125,7 @@ public final class StateGauges {
   /** {@code figures} is null unless the dispatcher runs here. */
   public void showDispatcher(Dispatcher.@Nullable Figures figures) {
     Map<Tags, Double> needed = new HashMap<>();
-    Map<Tags, Double> members = new HashMap<>();
+    Map<Tags, Double> poolWorkers = new HashMap<>();
     Map<Tags, Double> slots = new HashMap<>();
     Map<Tags, Double> takers = new HashMap<>();
     if (figures != null) {
@@ -141,12 +141,12 @@ public final class StateGauges {
       pools.addAll(figures.pools().keySet());
       for (String name : pools) {
         Dispatcher.Pool pool = figures.pools().getOrDefault(name, new Dispatcher.Pool(0, 0));
-        members.put(Tags.of("pool", name), (double) pool.workers());
+        poolWorkers.put(Tags.of("pool", name), (double) pool.workers());
         slots.put(Tags.of("pool", name), (double) pool.slots());
       }
     }
     slotsNeeded.set(needed);
-    workers.set(members);
+    workers.set(poolWorkers);
     workerSlots.set(slots);
     queueWorkers.set(takers);
     dispatcherActive.set(figures == null ? 0 : 1);

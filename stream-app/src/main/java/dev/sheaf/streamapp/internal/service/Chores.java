@@ -8,9 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * An instance's background work. It all waits on Kafka or the clock, so no stream thread does it.
- */
+/** Repeats an instance's background work, which may wait on Kafka and so suits no stream thread. */
 final class Chores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
 

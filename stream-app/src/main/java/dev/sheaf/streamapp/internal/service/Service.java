@@ -40,12 +40,15 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One instance of the service. The instances of a namespace share its tasks among them. */
+/**
+ * One instance of the service: it checks the topics, runs Kafka Streams and the background chores,
+ * and says whether it is ready. Streams spreads the tasks over the instances of a namespace.
+ */
 public final class Service implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Service.class);
 
   /** With no progress, or no word from Kafka, for this long, the instance is not ready. */
-  private static final Duration STALL = Duration.ofSeconds(8);
+  private static final Duration STUCK = Duration.ofSeconds(8);
 
   private final KafkaClients kafka;
   private final Admin admin;
@@ -62,7 +65,7 @@ public final class Service implements AutoCloseable {
   private final EventMeters events;
   private final OfferTail offers;
 
-  /** {@code patient} is for the start, and {@code admin} for the chores. */
+  /** {@code patient} waits long for a slow broker, at the start. The chores use {@code admin}. */
   private Service(
       ServiceSettings settings,
       KafkaClients kafka,
@@ -149,14 +152,14 @@ public final class Service implements AutoCloseable {
   }
 
   public Optional<String> whyNotReady() {
-    String lately = " for " + STALL.toSeconds() + " seconds or more";
-    if (destinations.silence().compareTo(STALL) >= 0) {
+    String lately = " for " + STUCK.toSeconds() + " seconds or more";
+    if (destinations.silence().compareTo(STUCK) >= 0) {
       return Optional.of("Kafka has not answered this instance" + lately);
     }
     if (streams.state() != KafkaStreams.State.RUNNING || tasks.isAnyStarting()) {
       return Optional.of("this instance is starting, rebalancing or stopping");
     }
-    return tasks.stall().compareTo(STALL) >= 0
+    return tasks.longestPause().compareTo(STUCK) >= 0
         ? Optional.of("a stream thread of this instance has made no progress" + lately)
         : Optional.empty();
   }
@@ -220,13 +223,13 @@ public final class Service implements AutoCloseable {
     chores.every(
         Duration.ofMinutes(1),
         "trim the input topics",
-        () -> tasks.figures(STALL).ifPresent(dispatcherIsHere -> backlog.trim()));
+        () -> tasks.dispatcher(STUCK).ifPresent(dispatcherIsHere -> backlog.trim()));
     chores.every(
         Duration.ofMillis(500),
         "update the gauges",
         () -> {
-          gauges.showShards(tasks.shards(STALL), System.currentTimeMillis());
-          gauges.showDispatcher(tasks.figures(STALL).orElse(null));
+          gauges.showShards(tasks.shards(STUCK), System.currentTimeMillis());
+          gauges.showDispatcher(tasks.dispatcher(STUCK).orElse(null));
           gauges.showReady(isReady());
           streamsMeters.showStandbyLag(standbys.offsets());
         });
@@ -257,7 +260,7 @@ public final class Service implements AutoCloseable {
     return disk.explain(e).orElseGet(() -> kafka.explain(e));
   }
 
-  /** Named for the changelog's id, so that state left by another cluster is never taken for its. */
+  /** Named for the changelog's topic id, so that state from another cluster is never reused. */
   private static Path stateDir(StateDisk disk, TopicSetup setup, Topics topics) {
     String changelog = TopicPlan.changelog(topics);
     TopicDescription topic = setup.describe(List.of(changelog)).get(changelog);

@@ -14,7 +14,7 @@ final class StandbyLag {
   private final KafkaStreams streams;
   private final long acceptable;
 
-  /** Counts the changes of state, each of which may have brought other copies. */
+  /** Rises when Streams changes state, which may bring other standbys and so voids a reading. */
   private final AtomicInteger assignment = new AtomicInteger();
 
   private volatile @Nullable Reading last;

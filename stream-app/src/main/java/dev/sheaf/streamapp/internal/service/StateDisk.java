@@ -15,7 +15,7 @@ import java.util.UUID;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.rocksdb.RocksDBException;
 
-/** The directory that holds an instance's state, and the failures that are its disk's. */
+/** An instance's state directory: checks that it can be written, and explains its failures. */
 record StateDisk(Path root) {
   private static final int TRIAL_BYTES = 1 << 20;
 

@@ -17,7 +17,9 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
-/** Tells a stream thread's death that a new thread can get past from one that ends the instance. */
+/**
+ * Decides whether a new stream thread can replace one that died, or else why the instance stops.
+ */
 final class StreamFailures {
   /** Kafka was away or gave up on a transaction. Replaying it is safe, and may well succeed. */
   private static final List<Class<? extends KafkaException>> PASSING =

@@ -1,4 +1,4 @@
-/** One instance of the service, put together. */
+/** Starts, watches and stops one instance of the service. */
 @NullMarked
 package dev.sheaf.streamapp.internal.service;
 

@@ -20,8 +20,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /**
- * Watches how far the service has read the topics that never expire, and trims them behind that.
- * One instance does this for the cluster: the one with the dispatcher.
+ * Deletes the records that the service has read from its input topics, which never expire, and
+ * measures how many it has yet to read. Only the instance that runs the dispatcher does this.
  */
 public final class BacklogTrimmer {
 
@@ -71,7 +71,7 @@ public final class BacklogTrimmer {
     return unread.count(ranges);
   }
 
-  /** Deletes what had been read at the call before this one. Counts a failure, and throws it. */
+  /** Deletes what had been read by the previous call. A failure is counted, and rethrown. */
   public void trim() {
     try {
       deleteWhatWasRead();
@@ -86,7 +86,7 @@ public final class BacklogTrimmer {
     Set<String> trimmed = Set.of(topics.enqueue(), topics.routed(), topics.results());
     Map<TopicPartition, Long> read = committed();
     Map<TopicPartition, RecordsToDelete> due = new HashMap<>(nextTrim);
-    // An offset that has since gone back is that of a topic made anew, whose records are unread.
+    // If an offset has gone back, its topic was created again, and those records are unread.
     due.entrySet()
         .removeIf(trim -> read.getOrDefault(trim.getKey(), 0L) < trim.getValue().beforeOffset());
     nextTrim =

@@ -17,9 +17,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Knows which pool and direct topics exist, and gives each pool a mailbox for every member. The
- * stream threads only read what it last saw; {@link #refresh} does the asking, on another thread.
- * It asks by name, about the topics that it has seen and those that a stage has missed.
+ * Knows which topics of pools and direct queues exist, since a send to a missing one would block a
+ * stream thread. It also creates and grows them, so that each worker has a mailbox: a partition of
+ * its pool's topic.
+ *
+ * <p>Stream threads only read the last answer. {@link #refresh} asks Kafka, on another thread, and
+ * mostly by name, since listing all topics is costly on a large cluster.
  */
 public final class Destinations {
   private static final Logger LOG = LoggerFactory.getLogger(Destinations.class);
@@ -35,6 +38,8 @@ public final class Destinations {
   private final TopicSetup setup;
   private final TopicPlan plan;
   private final boolean mayCreate;
+
+  /** The number of workers in each pool that has too few mailboxes. */
   private final Map<String, Integer> wanted = new ConcurrentHashMap<>();
 
   /** When a stream thread was last told that a topic exists. */
@@ -58,6 +63,7 @@ public final class Destinations {
     look(atStart, true);
   }
 
+  /** As of the last refresh. If it does not, the next refresh asks about that topic. */
   public boolean exists(String topic, int partition) {
     boolean exists = partition < partitions.getOrDefault(topic, 0);
     if (exists) {
@@ -68,10 +74,10 @@ public final class Destinations {
     return exists;
   }
 
-  public void needMailboxes(String pool, int members) {
-    if (members > partitions.getOrDefault(kafka.topics().batches(pool), 0)
+  public void needMailboxes(String pool, int workers) {
+    if (workers > partitions.getOrDefault(kafka.topics().batches(pool), 0)
         && wanted.size() < MAX_POOLS) {
-      wanted.merge(pool, members, Math::max);
+      wanted.merge(pool, workers, Math::max);
     }
   }
 
@@ -92,18 +98,19 @@ public final class Destinations {
     look(setup, mayCreate && !pools.isEmpty() && System.nanoTime() - listedAt > LISTING_NANOS);
     pools.addAll(restorePoolsInUse(before));
     for (String pool : pools) {
-      int members = Math.min(MAX_MAILBOXES, requireNonNull(wanted.remove(pool)));
+      int workers = Math.min(MAX_MAILBOXES, requireNonNull(wanted.remove(pool)));
       provide(
           plan.pool(
-              pool, Math.max(TopicPlan.FIRST_MAILBOXES, Integer.highestOneBit(members * 2 - 1))),
-          members);
+              pool, Math.max(TopicPlan.FIRST_MAILBOXES, Integer.highestOneBit(workers * 2 - 1))),
+          workers);
     }
     plan.layout().directQueues().forEach(queue -> provide(plan.direct(queue), 1));
   }
 
   /**
-   * A send to a topic that has just been deleted blocks its stream thread, and with it the
-   * dispatcher that would ask for the topic, until that very partition is back.
+   * Asks again for each pool's topic that was in use and has been deleted. Normally the dispatcher
+   * asks. But a send to that topic blocks its stream thread until the partition is back, and the
+   * dispatcher may be on that thread.
    *
    * @return the pools that are now wanted for that reason
    */
@@ -163,7 +170,7 @@ public final class Destinations {
     Set<String> names = new HashSet<>(missed);
     missed.removeAll(names);
     names.addAll(partitions.keySet());
-    // With no name to ask about, a look would succeed though Kafka is silent.
+    // Always ask about one topic. An empty request would succeed even if Kafka were away.
     names.add(topics.batches(Topics.DEFAULT_POOL));
     plan.layout().directQueues().forEach(queue -> names.add(topics.direct(queue)));
     if (listAll) {

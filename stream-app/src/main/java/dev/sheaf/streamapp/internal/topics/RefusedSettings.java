@@ -15,8 +15,9 @@ import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 
 /**
- * Creates topics on a cluster that refuses some of their settings, with as many of the optional
- * ones as it takes. Providers word their refusals as they like, so it finds that out by trying.
+ * Creates topics on a cluster that refuses some of their settings, as managed ones do, and keeps as
+ * many of the optional settings as it can. Each provider words its refusals differently, so this
+ * finds the ones at fault by trying without them.
  */
 final class RefusedSettings {
   private final int replicas;
@@ -33,7 +34,7 @@ final class RefusedSettings {
 
   static boolean isRefusal(SheafException failure) {
     Throwable cause = failure.getCause();
-    // Kafka's denials of a right, among other errors, are subclasses of the first.
+    // The exact class, since other errors, such as a denied right, are subclasses of it.
     return (cause != null && cause.getClass() == InvalidConfigurationException.class)
         || cause instanceof PolicyViolationException
         || cause instanceof InvalidRequestException;

@@ -43,7 +43,7 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
               TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
               "LogAppendTime"));
 
-  /** Never expires: the service trims these itself, behind what it has read. */
+  /** For input that must not expire. {@link BacklogTrimmer} deletes what has been read. */
   private static final Map<String, String> WORK =
       plus(
           LOG,

@@ -36,7 +36,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds a cluster's topics against the plan: creates and mends what it may, and names the rest. */
+/** Compares the cluster's topics with the plan: mends what it may, and reports the rest. */
 public final class TopicSetup {
   private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
   private static final Duration VISIBLE_WITHIN = Duration.ofSeconds(15);
@@ -80,7 +80,9 @@ public final class TopicSetup {
         Set.copyOf(directQueues));
   }
 
-  /** As chosen; or as many as the changelog has; or as many as suit the cluster. */
+  /**
+   * The replicas of a new topic: as the user chose, else as the changelog has, else the default.
+   */
   private int replicas() {
     if (chosenReplicas != 0) {
       return chosenReplicas;
@@ -141,7 +143,7 @@ public final class TopicSetup {
     return problems;
   }
 
-  /** The count that the caller saw may be a moment old, and the partitions there already. */
+  /** Raises the number of partitions. It is no error if another instance has just done so. */
   void grow(String topic, int partitions) {
     unless(
         InvalidPartitionsException.class,
@@ -231,7 +233,8 @@ public final class TopicSetup {
     if (spec.name().equals(TopicPlan.changelog(topics))) {
       remedy = "it holds the jobs, so restore it with that count, or use another --namespace";
     } else if (spec.name().equals(topics.routed())) {
-      // Nothing can drain it now. With no offsets, the router reads again what is not yet trimmed.
+      // The shards cannot read the topic any more. Without its group, the router reads again the
+      // enqueues that are not yet trimmed.
       remedy =
           "stop the service, delete the topic and the group "
               + topics.service()
@@ -268,7 +271,7 @@ public final class TopicSetup {
         .toList();
   }
 
-  /** Leaves out a topic so new that the broker asked has not heard of it. Its maker checks it. */
+  /** Leaves out a topic too new for the broker to know. Whoever created that one checks it. */
   Map<String, Config> settings(Collection<String> names) {
     Map<String, Config> found = new HashMap<>();
     admin
@@ -337,6 +340,7 @@ public final class TopicSetup {
     return new ConfigResource(ConfigResource.Type.TOPIC, topic);
   }
 
+  /** Waits for the call. Empty if it fails with the {@code expected} error. */
   private <T> Optional<T> unless(
       Class<? extends KafkaException> expected, String topic, KafkaFuture<T> call) {
     try {

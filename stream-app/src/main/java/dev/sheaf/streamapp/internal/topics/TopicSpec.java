@@ -27,8 +27,8 @@ public record TopicSpec(
   }
 
   /**
-   * Whether the topic may be made without this setting, where a cluster refuses it. A topic that is
-   * to keep its records for ever would lose jobs by the cluster's own retention.
+   * Whether the topic may be made without this setting, where a cluster refuses it. Unlimited
+   * retention may not be left out: the cluster's default would then delete jobs.
    */
   boolean canDoWithout(String setting) {
     boolean keepsForEver =

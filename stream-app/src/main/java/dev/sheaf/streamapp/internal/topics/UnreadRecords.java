@@ -14,9 +14,10 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Finds where a partition's unread records start. Transaction markers and aborted records take up
- * offsets, and Kafka Streams commits past them only once its task has read a real record, so on a
- * quiet partition they would count as lag for ever.
+ * Counts the records that the service has yet to read. Subtracting offsets is not enough:
+ * transaction markers and aborted records take up offsets too, and Kafka Streams commits past them
+ * only once it has read a real record. On a quiet partition they would count as lag for ever, so
+ * this reads ahead to find the first real record.
  */
 final class UnreadRecords {
   private static final Duration POLL = Duration.ofMillis(50);
@@ -61,12 +62,7 @@ final class UnreadRecords {
     long startedAt = System.nanoTime();
     try (KafkaConsumer<byte[], byte[]> consumer =
         kafka.consumer(
-            Map.of(),
-            Map.of(
-                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
-                (int) POLL.toMillis(),
-                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-                "earliest"))) {
+            Map.of(), Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) POLL.toMillis()))) {
       consumer.assign(List.copyOf(open.keySet()));
       open.keySet().forEach(partition -> consumer.seek(partition, gap(partition).to));
       while (!open.isEmpty() && System.nanoTime() - startedAt < LOOK_NANOS) {

@@ -2,5 +2,8 @@ package dev.sheaf.streamapp.internal.topology;
 
 import org.jspecify.annotations.Nullable;
 
-/** Where a record goes. It stands in as the record's key, so that one sink serves every topic. */
+/**
+ * The topic, partition and key of an outgoing record. It travels through Streams as the record's
+ * key, so that one sink can write to every topic.
+ */
 record Address(String topic, int partition, byte @Nullable [] key) {}

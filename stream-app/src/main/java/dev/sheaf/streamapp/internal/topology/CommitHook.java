@@ -66,7 +66,7 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
     expected = false;
   }
 
-  /** Runs the action now, ahead of a commit. */
+  /** Runs the action now, without waiting for Streams to call it. */
   void run() {
     action.run();
   }
@@ -76,14 +76,17 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
     expected = true;
   }
 
-  /** To be called when no commit that the task has asked for is still to come. */
+  /** Throws if Streams skipped the hook. To be called when no requested commit is outstanding. */
   void checkCalled() {
     if (expected) {
       throw TaskGate.otherStreams("it commits without calling Sheaf first", null);
     }
   }
 
-  /** Whether Streams has called it. Until then, a task that took input could lose it. */
+  /**
+   * Whether Streams has called this hook at least once. Until that shows that the hook works, the
+   * task must take no input: its offsets could be committed without the writes that it holds back.
+   */
   boolean isProven() {
     return proven;
   }

@@ -4,20 +4,29 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * When one stream thread should commit. Each hop of a job waits for a commit, so a thread that
- * keeps up commits at once. Commits cost throughput, so one that has fallen behind commits seldom.
+ * Decides when one stream thread commits. The next stage sees a record only once it is committed,
+ * so a thread that keeps up commits at once, for low latency. Commits cost throughput, so one that
+ * has fallen behind commits seldom.
  */
 final class CommitPace {
 
   /** A record that has waited this long shows that the thread is behind. */
   private static final long BEHIND_MS = 250;
 
-  /** From the end of one commit, or slow commits would leave no time for work. */
+  /**
+   * The least time between commits while behind. It counts from the end of a commit, or slow
+   * commits would leave no time for work.
+   */
   private static final long GAP_WHEN_BEHIND_MS = 100;
 
-  /** In its place while some partition has no backlog: its jobs need four commits to start. */
+  /**
+   * The shorter gap that applies while some partition's enqueues are fresh, that is, have no
+   * backlog before them. Their jobs need four commits to start, and should not wait for others'
+   * backlog.
+   */
   private static final long GAP_BESIDE_FRESH_MS = 50;
 
+  /** How long after a fresh enqueue the shorter gap applies. */
   private static final long FRESH_HOLDS_MS = 1_000;
 
   /** With no record for this long, the backlog is gone. */
@@ -64,8 +73,9 @@ final class CommitPace {
   }
 
   /**
-   * To be called at each tick. Records at hand come first: Streams halves its turns at each commit,
-   * and would end up committing after every record.
+   * To be called at each tick. Until the gap has passed, records that are already fetched come
+   * first: at each commit Streams halves how many records it gives a task at a time, so eager
+   * commits would end in a commit after every record.
    */
   boolean allowsCommit(long now) {
     endCommit(now);

@@ -6,7 +6,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file in a task's directory, all of which Streams deletes when it wipes the task. */
+/**
+ * Marks a shard's local copy as stale, with an empty file in its task's directory. The mark
+ * outlasts a crash, and goes when Streams wipes that directory.
+ */
 record MarkFile(Path file) implements StartingShard.Mark {
   @Override
   public boolean isSet() {

@@ -47,7 +47,7 @@ public final class SheafTopology {
     this.tasks = tasks;
   }
 
-  /** The order of the stages numbers their tasks, and so names the folders of stored state. */
+  /** Keep the stages' order: it numbers their tasks, which names the folders of stored state. */
   public static Topology build(
       Layout layout, Destinations destinations, Tasks tasks, Events events) {
     Topics topics = layout.topics();

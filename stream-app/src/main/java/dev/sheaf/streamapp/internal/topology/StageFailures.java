@@ -4,7 +4,7 @@ import dev.sheaf.engine.internal.stage.InfrastructureException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.errors.StreamsException;
 
-/** Hands Streams a failure of the disk or the broker in a form that aborts the transaction. */
+/** Rethrows a failure of the disk or the broker in a form that makes Streams abort. */
 final class StageFailures {
   private StageFailures() {}
 
@@ -19,7 +19,10 @@ final class StageFailures {
     }
   }
 
-  /** Streams would blame a timeout on one task, and commit the others with its partial writes. */
+  /**
+   * Hides a timeout's type. Streams would take it for one task's passing trouble, and commit the
+   * thread's transaction with that task's partial writes in it.
+   */
   private static RuntimeException forStreams(RuntimeException failure) {
     return failure instanceof TimeoutException
         ? new StreamsException("Kafka did not take a task's records in time", failure)

@@ -24,7 +24,7 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one {@link Stage} as a task of Kafka Streams. */
+/** Runs one {@link Stage} as a Streams task: feeds it records and ticks, and asks for commits. */
 @SuppressWarnings("JavaLangClash") // Streams' own name for a record.
 final class StageProcessor implements Processor<byte[], byte[], Address, byte[]> {
   /** Makes the stage for a task. */
@@ -52,7 +52,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
     this.tasks = tasks;
   }
 
-  /** Also called after an aborted transaction, so nothing in memory outlives one. */
+  /** Streams calls this after an aborted transaction too, so the stage forgets what it held. */
   @Override
   public void init(ProcessorContext<Address, byte[]> context) {
     close();
@@ -72,6 +72,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
     }
   }
 
+  /** The stage and its ties to the stream thread, from one {@code init} until it is closed. */
   private final class Running implements Outlet {
     private final ProcessorContext<Address, byte[]> context;
     private final ThreadSchedule thread = ThreadSchedule.ofThisThread();
@@ -159,8 +160,8 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
     }
 
     @Override
-    public void needMailboxes(String pool, int members) {
-      destinations.needMailboxes(pool, members);
+    public void needMailboxes(String pool, int workers) {
+      destinations.needMailboxes(pool, workers);
     }
 
     private boolean wantsRecords() {
@@ -186,9 +187,11 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       }
       task.ticked(stage, now);
 
-      // A commit would open the gates again, so it waits for the poll.
+      // After a long lap the thread must poll first. A commit would let the tasks take records
+      // again, so it has to wait.
       if (!thread.endLapIfLong() && thread.pace.allowsCommit(now) && commitWanted) {
-        // A commit waits for Kafka after each task's hook. Writing first lets all share one wait.
+        // Streams waits for Kafka after each task's hook. If all tasks write now, they share one
+        // wait.
         thread.hooks.forEach(CommitHook::run);
         askForCommit();
       }

@@ -12,7 +12,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 
-/** Kafka's usual clients for Streams, but for the consumer of the stages' input. */
+/** Gives Streams its usual clients, except that the stages read through a {@link ValveConsumer}. */
 public final class StreamsClients implements KafkaClientSupplier {
   private final BooleanSupplier shardIsBehind;
 

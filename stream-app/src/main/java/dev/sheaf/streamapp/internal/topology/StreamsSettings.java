@@ -23,17 +23,19 @@ public final class StreamsSettings {
 
   public static Properties of(KafkaClients kafka, Path stateDir, int threads, int standbyReplicas) {
     Map<String, Object> defaults = new HashMap<>(commitDefaults());
-    // Fetches are small, since each stays on the heap until its partition has had its turns. One
-    // that leaves out a partition, of which enough was held, must not keep it waiting for long.
+    // Fetches are small, since the valve keeps their records on the heap until it lets them
+    // through. They are brief too: a partition that one fetch leaves out has to wait for the next.
     defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_BYTES_CONFIG), 16 << 20);
     defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 50);
     defaults.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 262_144);
 
-    // Few, since each may be a megabyte once it is decompressed. The valve polls many times a lap.
+    // Few records a poll, since each may be a megabyte once it is decompressed. The valve makes up
+    // for that by polling many times.
     defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 128);
 
-    // The system's own sizing. A busy thread reads one buffer a poll, and Kafka's has only 64 KB.
+    // -1 lets the operating system size the socket's buffer. A busy thread reads one buffer a poll,
+    // and Kafka's default is only 64 KB.
     defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.RECEIVE_BUFFER_CONFIG), -1);
     defaults.put(StreamsConfig.consumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 8_000);
     defaults.put(StreamsConfig.consumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 1_000);

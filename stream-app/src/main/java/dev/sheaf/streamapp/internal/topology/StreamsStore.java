@@ -32,7 +32,7 @@ record StreamsStore(KeyValueStore<Bytes, byte[]> store) implements Store {
     write(key, null);
   }
 
-  /** What the visitor throws is not the disk's fault, and it never throws one of Kafka's types. */
+  /** Only Kafka's exceptions count as the disk's fault here. Others come from the visitor. */
   @Override
   public void scan(
       byte[] low, byte[] high, boolean descending, BiPredicate<byte[], byte[]> visitor) {

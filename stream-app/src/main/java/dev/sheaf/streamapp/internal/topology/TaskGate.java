@@ -8,8 +8,9 @@ import org.apache.kafka.streams.processor.internals.StreamTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a task's turn. Streams has no public way to do that, but it gives no record to a task that
- * waits for a commit, so this sets that flag. It is open again before Streams itself needs it.
+ * Stops Streams from giving one task more records, so that {@link Turns} can end its turn. Streams
+ * has no public way to do that. But it skips a task whose private flag says that a commit is
+ * pending, so this sets that flag by reflection. {@link Turns} clears it before each commit.
  */
 final class TaskGate implements Turns.Gate, CommitPace.Inbox {
   private final StreamTask task;
@@ -38,7 +39,7 @@ final class TaskGate implements Turns.Gate, CommitPace.Inbox {
         "this is not the Kafka Streams that Sheaf was built for: " + symptom, cause);
   }
 
-  /** To be called at each record. */
+  /** To be called at each record. Throws if Streams has ignored the flag. */
   void checkOpen() {
     try {
       if (waitsForCommit.getBoolean(task)) {

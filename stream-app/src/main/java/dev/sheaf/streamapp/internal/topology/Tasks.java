@@ -13,7 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The stages that run in this instance now, as other threads may see them. */
+/**
+ * The stages that run in this instance now. Stream threads publish their figures and signs of life
+ * here, for the threads that serve metrics and readiness.
+ */
 public final class Tasks {
   private static final long PUBLISH_EVERY_MS = 250;
 
@@ -21,7 +24,7 @@ public final class Tasks {
   static final class Task {
     private volatile long tickedAt = System.nanoTime();
     private volatile Shard.@Nullable Figures shard;
-    private volatile Dispatcher.@Nullable Figures figures;
+    private volatile Dispatcher.@Nullable Figures dispatcher;
     private volatile boolean started;
     private long publishedAt;
 
@@ -34,8 +37,8 @@ public final class Tasks {
       tickedAt = System.nanoTime();
       if (stage instanceof StartingShard starting && starting.shard() != null) {
         shard = starting.shard().figures(now);
-      } else if (stage instanceof Dispatcher dispatcher) {
-        figures = dispatcher.figures();
+      } else if (stage instanceof Dispatcher dispatching) {
+        dispatcher = dispatching.figures();
       }
     }
   }
@@ -51,13 +54,13 @@ public final class Tasks {
   }
 
   /** Empty unless the dispatcher has run here within {@code limit}. */
-  public Optional<Dispatcher.Figures> figures(Duration limit) {
-    return ranWithin(limit).map(task -> task.figures).filter(Objects::nonNull).findAny();
+  public Optional<Dispatcher.Figures> dispatcher(Duration limit) {
+    return ranWithin(limit).map(task -> task.dispatcher).filter(Objects::nonNull).findAny();
   }
 
   /** Whether the dispatcher's task is here, even if it is stuck. */
   public boolean hasDispatcher() {
-    return running.stream().anyMatch(task -> task.figures != null);
+    return running.stream().anyMatch(task -> task.dispatcher != null);
   }
 
   /** Whether a stage takes no input yet, as a shard while it checks its local copy. */
@@ -66,7 +69,7 @@ public final class Tasks {
   }
 
   /** How long the slowest stage has gone without running. */
-  public Duration stall() {
+  public Duration longestPause() {
     long now = System.nanoTime();
     return Duration.ofNanos(
         running.stream().mapToLong(task -> now - task.tickedAt).max().orElse(0));

@@ -5,12 +5,15 @@ import dev.sheaf.streamapp.internal.valve.Valve;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** What the tasks of one stream thread share: its time, and its transaction. */
+/**
+ * Holds what the tasks of one stream thread share, since they have one transaction and take turns
+ * on the thread: which records, turns and ticks come next, and when to commit.
+ */
 final class ThreadSchedule implements Laps {
   private static final ThreadLocal<ThreadSchedule> OF_THREAD =
       ThreadLocal.withInitial(ThreadSchedule::new);
 
-  /** The valve aims at far shorter laps. This ends one whose records cost more than it expected. */
+  /** A safety limit, for records that cost more than the valve expected when it let them in. */
   private static final long LONGEST_LAP_NANOS = 100_000_000;
 
   final Valve valve = Valve.ofThisThread();
@@ -43,13 +46,14 @@ final class ThreadSchedule implements Laps {
     ticks.beginLap();
   }
 
+  /** Throws unless this thread has polled through the valve, which precedes any task. */
   void checkValve() {
     if (!polled) {
       throw TaskGate.otherStreams("it does not read through Sheaf's consumer", null);
     }
   }
 
-  /** Returns whether the lap is too long. Streams then finds no record to process, and polls. */
+  /** Returns whether the lap is too long. If so it shuts all tasks, which makes Streams poll. */
   boolean endLapIfLong() {
     boolean isLong = System.nanoTime() - lapBegan > LONGEST_LAP_NANOS;
     if (isLong) {

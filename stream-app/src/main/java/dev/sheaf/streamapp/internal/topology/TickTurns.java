@@ -4,9 +4,9 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * Keeps timers from holding up a thread's records. Most ticks have nothing to do. Tasks whose ticks
- * are costly, as when a million jobs come due at once, take turns in a few milliseconds of each
- * lap.
+ * Keeps timers from holding up a thread's records. Most ticks have nothing to do, and always run.
+ * Tasks whose ticks are costly, as when a million jobs come due at once, tick in rotation, and get
+ * about 10 ms together between two polls.
  */
 final class TickTurns {
   private static final long COSTLY_NANOS = 1_000_000;

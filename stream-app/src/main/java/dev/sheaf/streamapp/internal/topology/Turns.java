@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * Keeps one stream thread's work between two chances to commit far below the transaction timeout.
  *
  * <p>Streams works in rounds: it gives each task a turn of many records, then runs the ticks, and
- * only then may commit. Cheap records teach it long turns, so costly ones that follow would outlast
- * the transaction, and do so again on every replay. This ends long turns, and long rounds. Tasks
- * that a round did not reach come first in the next.
+ * only then may commit. While records are cheap it raises their number in a turn, so costly ones
+ * that follow would outlast the transaction, and do so again on every replay. This ends turns and
+ * rounds by time. Tasks that a round did not reach come first in the next.
  */
 final class Turns {
 
@@ -60,7 +60,7 @@ final class Turns {
     }
     if (reachedAnother && Math.abs(now - roundBegan) >= ROUND_MS) {
       cutShort = true;
-      gates.forEach(this::shut);
+      shutAll();
     }
   }
 

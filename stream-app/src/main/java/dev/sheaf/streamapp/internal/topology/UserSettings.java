@@ -38,13 +38,14 @@ record UserSettings(Map<String, Object> settings, SortedSet<String> ignored) {
           ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
           ProducerConfig.TRANSACTIONAL_ID_CONFIG);
 
-  /** The changelog's settings are the plan's, and the others are Kafka's undocumented switches. */
+  /** Closed to users: the changelog's settings, which are Sheaf's, and Kafka's hidden switches. */
   private static final List<String> CLOSED_PREFIXES =
       List.of(StreamsConfig.TOPIC_PREFIX, "internal.", "__");
 
   /**
-   * The settings of Streams itself that only tune it. Among the others are its exception handlers
-   * and timestamp extractor, which can skip records, and whatever a later release adds.
+   * The settings of Streams itself that users may change, since they only tune it. All others are
+   * closed: its exception handlers and timestamp extractor could skip records, and a later release
+   * may add anything.
    */
   private static final Set<String> TUNING =
       Set.of(
@@ -87,7 +88,9 @@ record UserSettings(Map<String, Object> settings, SortedSet<String> ignored) {
     return new UserSettings(settings, ignored);
   }
 
-  /** A name that Kafka does not know is open: it may be a login plug-in's. */
+  /**
+   * Whether users may set it. They may set a name unknown to Kafka: it may be a login plug-in's.
+   */
   private static boolean isOpen(String name) {
     if (SET_BY_STREAMS.contains(name) || CLOSED_PREFIXES.stream().anyMatch(name::startsWith)) {
       return false;
@@ -99,7 +102,7 @@ record UserSettings(Map<String, Object> settings, SortedSet<String> ignored) {
         || !StreamsConfig.configDef().names().contains(name);
   }
 
-  /** The names that this one would hide. */
+  /** The less specific names of a default. It would hide a user's property of such a name. */
   private static Stream<String> widerNames(String key) {
     String name = withoutPrefix(key);
     return key.endsWith("." + StreamsConfig.consumerPrefix(name))

@@ -26,11 +26,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** Enqueues, answered with their receipts. */
+/** The routes that enqueue one job or many, and answer with the receipts. */
 public final class EnqueueRoutes {
   private static final int MAX_BULK = 10_000;
 
-  /** For all the dry runs of one request: seconds of work at the most. */
+  /** The jq steps for trying out all custom folds of one request: seconds of work at the most. */
   private static final long BULK_JQ_STEPS = 50 * CustomFold.STEPS;
 
   private final Channel channel;
@@ -80,7 +80,7 @@ public final class EnqueueRoutes {
     return valid;
   }
 
-  /** The router would refuse it too, but only after the others in the request were written. */
+  /** The router tests a fold too, but would refuse it after the other enqueues were written. */
   private static void dryRun(ValidEnqueue enqueue, JqBudget budget) {
     if (budget.remaining() < CustomFold.STEPS) {
       throw new Refusal(

@@ -22,9 +22,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body of a failure.
+ * The parsed body of {@code POST /jobs/{id}/failure}.
  *
- * @param own how the run ended, with no verdicts on items
+ * @param own how the run ended, apart from verdicts on items
  * @param retry the items that share that outcome; if there are verdicts, all unnamed items are done
  * @param reject the reason for each rejected item, by index
  */

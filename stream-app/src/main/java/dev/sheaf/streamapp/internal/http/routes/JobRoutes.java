@@ -69,7 +69,10 @@ public final class JobRoutes {
     return history(id).thenApply(history -> page("/jobs/" + id + "/errors", history, paging, from));
   }
 
-  /** Stalls and retries by hand repeat an attempt's number. A page never ends among those. */
+  /**
+   * One page of errors, whose cursor is the attempt's number. Stalls and retries by hand repeat a
+   * number, so the errors of one number always stay on one page.
+   */
   private static Response page(String path, List<ErrorView> history, Paging paging, int from) {
     NavigableMap<Integer, List<ErrorView>> attempts = new TreeMap<>();
     for (ErrorView error : history) {

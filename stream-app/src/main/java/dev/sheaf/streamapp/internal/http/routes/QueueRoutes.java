@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 
-/** Names, pauses and resumes queues. */
+/** Lists, pauses and resumes queues. */
 public final class QueueRoutes {
   private final JobQueries queries;
 

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** Workers' results. They go straight to the job's shard, whichever instance delivered the job. */
+/** HTTP workers' results. They go to the job's shard, whichever instance delivered the job. */
 public final class ResultRoutes {
   private final Channel channel;
 
@@ -90,7 +90,10 @@ public final class ResultRoutes {
         });
   }
 
-  /** Reads how many items there are first. They cannot change while the token holds. */
+  /**
+   * Reads the job first, since all items not named are done and so their number is needed. It
+   * cannot change during the lease that the token names.
+   */
   private CompletableFuture<Answer> judge(JobId id, FailureBody report) {
     return channel
         .call(id.shard(), new Command.Get(id.serial()))

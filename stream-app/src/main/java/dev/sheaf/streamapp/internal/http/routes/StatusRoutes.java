@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What this instance says of itself, with no help from Kafka. */
+/** This instance's health, readiness, metrics, version and API description. None calls Kafka. */
 public final class StatusRoutes {
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 

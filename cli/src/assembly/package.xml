@@ -6,15 +6,15 @@
   </formats>
   <files>
     <file>
-      <source>../sheaf</source>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
     </file>
   </files>
   <fileSets>
+    <fileSet>
+      <directory>src/package</directory>
+      <outputDirectory>.</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
     <fileSet>
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>

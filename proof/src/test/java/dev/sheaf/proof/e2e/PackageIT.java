@@ -24,6 +24,7 @@ class PackageIT {
             outside, Map.of(), List.of(Tools.require("tar").toString(), "xzf", archive.toString()))
         .exitsWith(0);
     String sheaf = outside.resolve("sheaf-" + VERSION + "/bin/sheaf").toString();
+    assertThat(Files.readString(Path.of(sheaf))).doesNotContain("mvn", "build");
     try (Launched demo = new Launched(outside, Map.of(), List.of(sheaf, "demo"))) {
       assertThat(demo.exitsWith(0).out() + demo.err()).containsIgnoringCase("handler calls");
     }
@@ -32,9 +33,9 @@ class PackageIT {
     assertThat(
             Stream.of(classPath.split(java.io.File.pathSeparator))
                 .map(jar -> Path.of(jar).getFileName().toString()))
-        .contains("sheaf-worker-" + VERSION + ".jar")
+        .contains("sheaf-worker-" + VERSION + ".jar", "sheaf-protocol-" + VERSION + ".jar")
         .noneMatch(
-            jar -> jar.matches("(kafka-streams|kafka_|kafka-server|rocksdb|jetty|javalin).*"));
+            jar -> jar.matches("(sheaf-engine|kafka-streams|kafka_|kafka-server|rocksdb|jetty|javalin).*"));
     try (Launched dev =
         new Launched(
             outside, Map.of(), List.of(sheaf, "dev", "--kafka-port", "0", "--http-port", "0"))) {
@@ -57,9 +58,13 @@ class PackageIT {
   private static String buildExample(Path outside) throws Exception {
     Path repository = outside.resolve("repository");
     install(repository, "parent", Launched.ROOT.resolve("pom.xml"), ".pom");
-    for (String module : List.of("client", "worker")) {
+    for (String module : List.of("protocol", "client", "worker")) {
       install(repository, module, Launched.ROOT.resolve(module + "/pom.xml"), ".pom");
-      for (String suffix : List.of(".jar", "-sources.jar", "-javadoc.jar")) {
+      // The protocol is internal, so it has no Javadoc.
+      for (String suffix :
+          module.equals("protocol")
+              ? List.of(".jar", "-sources.jar")
+              : List.of(".jar", "-sources.jar", "-javadoc.jar")) {
         install(
             repository,
             module,

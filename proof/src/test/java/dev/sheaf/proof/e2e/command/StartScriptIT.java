@@ -3,6 +3,7 @@ package dev.sheaf.proof.e2e.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(60)
 class StartScriptIT {
   private static final Path SCRIPT = Path.of(System.getProperty("sheaf.root"), "sheaf");
+  private static final String LAUNCHER = "cli/src/package/bin/sheaf";
   private static final String MAVEN =
       "cat; echo built | tee -a builds; mkdir -p cli/target/lib; touch cli/target/sheaf-cli-9.jar";
 
@@ -115,6 +117,16 @@ class StartScriptIT {
     assertThat(result.err()).hasLineCount(1).contains("Java 17 or newer is needed");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"sheaf", LAUNCHER})
+  void copyOfAScriptAsksForALink(String script) throws Exception {
+    Path copy = Files.createDirectory(directory.resolve("bin")).resolve("sheaf");
+    Files.copy(SCRIPT.resolveSibling(script), copy, StandardCopyOption.COPY_ATTRIBUTES);
+    Result result = finish(start(copy));
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err()).hasLineCount(1).contains("link to this script");
+  }
+
   /** A checkout with its own Maven, and a Java that prints its pid, last argument and input. */
   private Path checkout(int javaVersion, String maven) throws IOException {
     Path root = directory.resolve("my checkout");
@@ -127,7 +139,12 @@ class StartScriptIT {
     program(bin.resolve("mvn"), maven);
     environment.put("JAVA_HOME", bin.getParent().toString());
     environment.put("PATH", bin + ":" + System.getenv("PATH"));
-    return Files.copy(SCRIPT, root.resolve("sheaf"), StandardCopyOption.COPY_ATTRIBUTES);
+    for (String script : List.of("sheaf", LAUNCHER, "cli/src/package/libexec/find-java")) {
+      Path copy = root.resolve(script);
+      Files.createDirectories(copy.getParent());
+      Files.copy(SCRIPT.resolveSibling(script), copy, StandardCopyOption.COPY_ATTRIBUTES);
+    }
+    return root.resolve("sheaf");
   }
 
   private static void program(Path file, String body) throws IOException {

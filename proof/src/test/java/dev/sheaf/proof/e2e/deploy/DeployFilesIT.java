@@ -234,7 +234,7 @@ class DeployFilesIT {
             Stream.of("serve", "work", "topics plan", "jobs list", "jobs retry", "jobs delete")
                 .map(command -> help(Map.of(), (command + " --help").split(" ")))
                 .toList());
-    String known = help + DeployFiles.text("../sheaf");
+    String known = help + DeployFiles.text("../cli/src/package/bin/sheaf");
     String manual =
         DeployFiles.text("../docs/operations.md") + DeployFiles.text("../docs/metrics.md");
     String variable = "\\b(SHEAF_[A-Z_]+)";

@@ -8,6 +8,7 @@ import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -18,8 +19,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads inputs and sends their enqueues on a thread of its own, a bounded distance ahead of the one
- * who takes the answers. So answers are not held up by an input that is slow.
+ * Reads the inputs and sends their enqueues on a thread of its own, so that answers are reported
+ * even while an input is slow. It pauses when too many answers have not been taken yet, which
+ * bounds its memory.
  */
 final class Window<T> {
   static final int MAX_BYTES = 16 << 20;
@@ -92,7 +94,8 @@ final class Window<T> {
 
   private void read(EnqueueSource input) {
     long line = 1;
-    try (EnqueueReader reader = new EnqueueReader(input.opener().call())) {
+    try (InputStream bytes = input.opener().call()) {
+      EnqueueReader reader = new EnqueueReader(bytes);
       for (Entry entry; !stopped && (entry = reader.next()) != null; ) {
         line = entry.line();
         add(input, entry);

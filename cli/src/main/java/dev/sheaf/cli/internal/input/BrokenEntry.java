@@ -12,70 +12,64 @@ import java.io.IOException;
  */
 final class BrokenEntry {
   private final TextCursor cursor;
-  private final ValueScanner scanner;
+  private final int maxBytes;
   private final boolean inArray;
+  private final boolean opensObject;
   private final boolean ranToEndOfInput;
   private final long faultPosition;
   private final long firstLine;
   private final long indent;
 
-  private final byte[] open = new byte[ValueScanner.MAX_DEPTH];
+  private final byte[] open = new byte[Scan.MAX_DEPTH];
   private long depth;
   private int previous = TextCursor.END;
   private long endLine;
   private long endPosition;
-  private boolean reachedEndOfInput;
 
   /** The entry's own parts are not indented, so indentation does not show where it ends. */
   private boolean flat;
 
-  BrokenEntry(TextCursor cursor, ValueScanner scanner, boolean inArray, SyntaxFault fault) {
+  BrokenEntry(TextCursor cursor, int maxBytes, boolean inArray, Scan scan) throws IOException {
     this.cursor = cursor;
-    this.scanner = scanner;
+    this.maxBytes = maxBytes;
     this.inArray = inArray;
-    this.ranToEndOfInput = fault.isEndOfInput() || fault.isLimit();
-    this.faultPosition = cursor.position() + fault.offset();
+    this.opensObject = cursor.peek(0) == '{';
+    this.ranToEndOfInput = scan.overLimit() || cursor.peek(scan.length()) == TextCursor.END;
+    this.faultPosition = cursor.position() + scan.length();
     this.firstLine = cursor.line();
     this.indent = cursor.indent();
   }
 
   void skip() throws IOException {
     consume(cursor.peek(0));
-    for (int c = cursor.peek(0); c != TextCursor.END; c = cursor.peek(0)) {
-      if (endsBefore(c)) {
-        return;
-      }
-      if (!cursor.skipBlank()) {
+    for (int c = cursor.peek(0); c != TextCursor.END && !endsBefore(c); c = cursor.peek(0)) {
+      if (TextCursor.isBlank(c)) {
+        cursor.skip(1);
+      } else {
         consume(c);
       }
     }
-    reachedEndOfInput = true;
   }
 
   long endLine() {
     return endLine;
   }
 
-  /** The position just past the entry's last visible byte. */
-  long endPosition() {
-    return endPosition;
-  }
-
-  boolean isUnclosed() {
-    return depth > 0;
-  }
-
-  boolean reachedEndOfInput() {
-    return reachedEndOfInput;
+  /** Whether the scan took the next entries for a part of this one, and stumbled only there. */
+  boolean isCutShort() {
+    return depth > 0 && endPosition <= faultPosition;
   }
 
   private boolean endsBefore(int c) throws IOException {
     boolean closed = depth == 0 && cursor.indent() <= indent;
-    if (TextCursor.isLineEnd(c)) {
+    if (c == '\n' || c == '\r') {
       return closed && !inArray && previous != ',' && previous != ':';
     }
     if (c == ']' && inArray) {
       return closed || (cursor.startsLine() && cursor.indent() < indent);
+    }
+    if (c == ',' && inArray && !opensObject) {
+      return closed;
     }
     if (c == '{' && closed && (previous == '}' || (inArray && previous == ','))) {
       return true;
@@ -89,7 +83,7 @@ final class BrokenEntry {
         previous == ':' || previous == '[' || (previous == ',' && innermost() != '{');
     if (cursor.indent() > indent) {
       boolean afterOneLine = endLine == firstLine && !inArray;
-      return afterOneLine && !valueFits && !inList && !scanner.continuesOuterValue();
+      return afterOneLine && !valueFits && !inList && !continuesOuterValue();
     }
     if (flat && cursor.indent() == indent && (inList || previous == ':')) {
       return false;
@@ -98,9 +92,19 @@ final class BrokenEntry {
     boolean inner =
         inArray
             ? inList && valueFits && !ranToEndOfInput && cursor.position() < faultPosition
-            : valueFits && scanner.continuesOuterValue();
+            : valueFits && continuesOuterValue();
     flat |= inner;
     return !inner;
+  }
+
+  /** Whether the value at the cursor is followed by what could only continue an outer value. */
+  private boolean continuesOuterValue() throws IOException {
+    Scan value = Scan.value(cursor, maxBytes);
+    int next = value.length();
+    while (value.problem() == null && next < maxBytes && TextCursor.isBlank(cursor.peek(next))) {
+      next++;
+    }
+    return value.problem() == null && ",]}\"".indexOf(cursor.peek(next)) >= 0;
   }
 
   private void consume(int c) throws IOException {
@@ -130,7 +134,7 @@ final class BrokenEntry {
     cursor.skip(1);
     boolean escaped = false;
     for (int c = cursor.peek(0);
-        c != TextCursor.END && !TextCursor.isLineEnd(c);
+        c != TextCursor.END && c != '\n' && c != '\r';
         c = cursor.peek(0)) {
       cursor.skip(1);
       if (c == '"' && !escaped) {

@@ -1,13 +1,12 @@
 package dev.sheaf.cli.internal.work;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.cli.internal.input.TextFile;
 import dev.sheaf.protocol.internal.enqueue.Fields;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonFault;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Outcome;
@@ -47,12 +46,8 @@ final class OutcomeFile {
       return text.isBlank()
           ? own
           : new OutcomeFile(Json.parse(utf8, 0, utf8.length), job).amend(own);
-    } catch (JsonProcessingException e) {
-      String cause =
-          e instanceof MismatchedInputException && e.getOriginalMessage().startsWith("Trailing")
-              ? "more follows the first value"
-              : Json.withoutHints(e.getOriginalMessage()).split(" for `", -1)[0];
-      return malformed("it is not one JSON object: " + cause, own);
+    } catch (JsonFault e) {
+      return malformed("it is not one JSON object: " + e.getMessage(), own);
     } catch (IOException e) {
       return malformed(Words.cause(e), own);
     } catch (Refusal | IllegalArgumentException e) {

@@ -136,8 +136,8 @@ class EnqueueReaderTest {
     assertThat(read("title\n{'a':1}\n{\n  \"a\": 01\n}\n{\"a\":\n" + B + "\n[" + B))
         .containsExactly(
             "1 ! expected a JSON object but found 'title'",
-            "2 ! expected a name in double quotes but found a single quote",
-            "3 ! expected ',' or '}' but found '1' on line 4 (lines 3 to 5 were skipped)",
+            "2 ! a single quote is not expected after `{`",
+            "3 ! '01' is not expected after `{ \"a\":` on line 4 (lines 3 to 5 were skipped)",
             "6 ! the object is not closed; it may have been cut short",
             "7 " + B,
             "8 " + B,
@@ -145,8 +145,8 @@ class EnqueueReaderTest {
                 + " it may have been cut short");
     assertThat(read("// " + B + "\n{\"a\":NaN}"))
         .containsExactly(
-            "1 ! expected a JSON object but found a comment, which JSON does not allow",
-            "2 ! expected a JSON value but found 'NaN'");
+            "1 ! expected a JSON object but found a comment",
+            "2 ! 'NaN' is not expected after `{\"a\":`");
     assertThat(read("[{\"a\":[1," + B + "]").get(0)).endsWith("nothing after it could be read");
   }
 
@@ -165,11 +165,17 @@ class EnqueueReaderTest {
   void textThatIsNotUnicodeIsRefusedNeverReplaced() throws IOException {
     byte[] latin = ("{\"a\":\"café\"}\n" + B).getBytes(ISO_8859_1);
     assertThat(read(new ByteArrayInputStream(latin)))
-        .containsExactly("1 ! save the file as UTF-8: byte 0xE9 is not valid", "2 " + B);
+        .containsExactly("1 ! the text is not valid UTF-8; save the file as UTF-8", "2 " + B);
     byte[] halfAPair = ("{\"a\":\"x\"}\n" + B).getBytes(UTF_16LE);
     halfAPair[13] = (byte) 0xd8;
     assertThat(read(new ByteArrayInputStream(halfAPair)))
-        .containsExactly("1 ! the text is not valid UTF-16LE", "2 " + B);
+        .containsExactly("1 ! the text is not valid UTF-16LE; save the file as UTF-8", "2 " + B);
+  }
+
+  @Test
+  void replacementCharacterThatTheFileHoldsIsKept() throws IOException {
+    String entry = "{\"a\":\"\uFFFD\"}";
+    assertThat(read(entry)).containsExactly("1 " + entry);
   }
 
   @Test

@@ -91,7 +91,7 @@ class OutcomeFileTest {
           """
           {"retry":[0]                 | not one JSON object
           {"done":[0]} {"done":[1]}    | more follows the first value
-          {"done":[0],"done":[1]}      | Duplicate field 'done'
+          {"done":[0],"done":[1]}      | field "done" is repeated
           {"retry":[NaN]}              | 'NaN'
           [0]                          | must hold a JSON object
           {"retyr":[0]}                | did you mean "retry"

@@ -77,7 +77,7 @@ public final class RejectedLog {
         return new Rejected(record.timestamp(), json);
       }
       return foreign(record);
-    } catch (IOException | NumberFormatException e) {
+    } catch (IOException e) {
       return foreign(record);
     }
   }

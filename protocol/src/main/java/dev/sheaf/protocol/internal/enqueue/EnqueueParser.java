@@ -1,19 +1,17 @@
 package dev.sheaf.protocol.internal.enqueue;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonFault;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import dev.sheaf.protocol.internal.json.Utf8;
-import java.io.IOException;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The one judge of enqueues, in the clients and in the service. Throws {@link Refusal}. */
+/**
+ * Validates an enqueue and fills in its defaults, or throws {@link Refusal}. The clients and the
+ * service both use it, so they accept the same enqueues.
+ */
 public final class EnqueueParser {
   private static final long ABSENT = -1;
   private static final List<String> FIELDS =
@@ -33,12 +31,10 @@ public final class EnqueueParser {
           "retention");
   private static final List<String> BACKOFF = List.of("base_ms", "exponent", "jitter_ms");
   private static final List<String> RETENTION = List.of("completed_ms", "dead_ms");
-  private static final Pattern REPEATED =
-      Pattern.compile("^Duplicate (?:field|Object property) ['\"](.*?)['\"] for", Pattern.DOTALL);
 
   private EnqueueParser() {}
 
-  /** Judges an enqueue's text. {@code acceptedAt} is the default of its {@code run_at}. */
+  /** Validates an enqueue's text. {@code acceptedAt} is the default of its {@code run_at}. */
   public static ValidEnqueue parse(byte[] utf8, int offset, int length, long acceptedAt) {
     checkSize("the enqueue", length);
     ValidEnqueue enqueue = parse(tree(utf8, offset, length), acceptedAt);
@@ -46,7 +42,9 @@ public final class EnqueueParser {
     return enqueue;
   }
 
-  /** Judges all but the sizes, so that a client can still cut a long list into several enqueues. */
+  /**
+   * Validates all but the sizes, so that a client can still cut a long list into several enqueues.
+   */
   public static ValidEnqueue parse(JsonNode json, long acceptedAt) {
     Wrapping.checkJson(json);
     if (!json.isObject()) {
@@ -71,7 +69,7 @@ public final class EnqueueParser {
         batch == null ? new Payload.Whole(Json.bytes(payload)) : batch.payload());
   }
 
-  /** Judges a batch's list alone, which lies {@code depth} levels inside its payload. */
+  /** Validates a batch's list alone, which lies {@code depth} levels inside its payload. */
   public static List<byte[]> items(byte[] utf8, int offset, int length, int depth) {
     JsonNode list = tree(utf8, offset, length);
     checkShape(list, Json.MAX_NESTING - depth);
@@ -86,7 +84,7 @@ public final class EnqueueParser {
     }
     try {
       return Json.parse(utf8, offset, length);
-    } catch (IOException | NumberFormatException e) {
+    } catch (JsonFault e) {
       Wrapping.checkBytes(utf8, offset, length);
       throw malformed(e);
     }
@@ -121,28 +119,16 @@ public final class EnqueueParser {
     }
   }
 
-  static Refusal malformed(Exception e) {
-    String cause =
-        String.valueOf(
-            e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage());
-    Matcher repeated = REPEATED.matcher(cause);
-    if (repeated.find()) {
-      return new Refusal(
-          Refusal.Kind.INVALID,
-          repeated.group(1),
-          "field " + Json.quote(repeated.group(1)) + " is repeated");
-    }
-    if (e instanceof StreamConstraintsException) {
-      return cause.contains("nesting") ? tooDeep() : longNumber();
-    }
-    if (e instanceof MismatchedInputException) {
-      return invalid(
-          cause.startsWith("No content")
-              ? "the enqueue is empty"
-              : "more follows the first JSON value; put several enqueues in one array");
-    }
-    String plain = Json.withoutHints(cause);
-    return invalid("not valid JSON: " + Utf8.cut(plain.replaceAll("\\p{Cc}", " "), 200));
+  static Refusal malformed(JsonFault fault) {
+    return switch (fault.kind()) {
+      case EMPTY -> invalid("the enqueue is empty");
+      case SEVERAL_VALUES ->
+          invalid("more follows the first JSON value; put several enqueues in one array");
+      case REPEATED_FIELD -> new Refusal(Refusal.Kind.INVALID, fault.field(), fault.getMessage());
+      case TOO_DEEP -> tooDeep();
+      case TOO_LONG -> longNumber();
+      case SYNTAX -> invalid("not valid JSON: " + fault.getMessage());
+    };
   }
 
   private static String type(Fields fields) {
@@ -153,7 +139,7 @@ public final class EnqueueParser {
     return Names.name("type", type);
   }
 
-  /** The payload of an enqueue, judged by its shape alone. */
+  /** The payload of an enqueue, checked for its shape alone. */
   public static JsonNode payload(JsonNode json) {
     JsonNode payload = json.get("payload");
     if (payload == null) {

@@ -9,7 +9,10 @@ import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Typed reads of one JSON object's fields. A null field is absent; a bad one is a refusal. */
+/**
+ * Reads the fields of one JSON object as text, numbers, times and so on. A field that is null
+ * counts as absent. An unknown field or a bad value throws a {@link Refusal} that names it.
+ */
 public final class Fields {
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?");
 

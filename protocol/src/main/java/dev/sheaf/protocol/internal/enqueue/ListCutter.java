@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a payload once, noting where its list and each item begin. */
+/**
+ * Cuts a payload's JSON into the text before its batch list, the list's items, and the text after
+ * it. A batch can then take more items without parsing anything.
+ */
 public final class ListCutter {
   private static final int LISTS_NAMED = 5;
 

@@ -5,7 +5,10 @@ import dev.sheaf.protocol.internal.json.Utf8;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** The rules for names and keys, and how near one name is to another. */
+/**
+ * Checks the names of queues and types, and keys. Also tells whether one name looks like a
+ * misspelling of another.
+ */
 public final class Names {
   private static final String RESERVED = ",*?[]{}\\";
 

@@ -15,7 +15,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The end of a printed time: an offset, a zone's name or its abbreviation, or several of these. */
+/**
+ * Reads the zone at the end of a {@link PrintedTime}: an offset, a zone's name or its abbreviation,
+ * or several of these.
+ */
 final class PrintedZone {
   private static final String OFFSET = "[+-]\\d\\d?(?::\\d\\d(?::\\d\\d)?)?|[+-]\\d{4}";
   private static final Pattern OFFSET_WORD = Pattern.compile("(?:GMT|UTC)?(" + OFFSET + ")");

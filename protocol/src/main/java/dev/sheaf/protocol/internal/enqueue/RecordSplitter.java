@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.sheaf.protocol.internal.json.JsonFault;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,9 +45,11 @@ public final class RecordSplitter {
       }
       return List.of(new Span(start, record.length - start));
     }
-    try (JsonParser parser = SKIMMER.createParser(record, start, record.length - start)) {
-      return elements(parser, start);
-    } catch (IOException e) {
+    int base = start;
+    try {
+      return JsonFault.guard(
+          SKIMMER, record, base, record.length - base, parser -> elements(parser, base));
+    } catch (JsonFault e) {
       Wrapping.checkBytes(record, prefix, record.length - prefix);
       throw EnqueueParser.malformed(e);
     }

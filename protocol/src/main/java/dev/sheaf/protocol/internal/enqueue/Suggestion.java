@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What to tell someone who wrote a name that does not exist. */
+/** Makes the hint for a name that does not exist, such as the field that was probably meant. */
 public final class Suggestion {
   private static final Pattern WORD_BREAK =
       Pattern.compile("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})");

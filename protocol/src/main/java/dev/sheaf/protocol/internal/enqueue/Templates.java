@@ -5,7 +5,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The jq that the list form stands for, in both directions. */
+/**
+ * Translates between a batch's list form (a path and a limit) and the {@code when} and {@code fold}
+ * jq expressions that mean the same. Expressions that match these templates need not be run as jq.
+ */
 final class Templates {
   private static final Pattern WHEN =
       Pattern.compile("\\(\\(\\$existing\\|(.+?)\\)\\+\\(\\$new\\|\\1\\)\\)\\|length<=(\\d+)");

@@ -1,14 +1,16 @@
 package dev.sheaf.protocol.internal.enqueue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.protocol.internal.json.Utf8;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What producers' serializers put around an enqueue, or make of it. A prefix before JSON is
- * skipped. Anything else is named, with what to change.
+ * Recognises enqueues that a producer's serializer has wrapped, compressed or encoded. A byte-order
+ * mark or a schema registry's header before the JSON is skipped. Anything else is refused with a
+ * message that says what to change.
  */
 final class Wrapping {
   private static final int HEAD_BYTES = 64;
@@ -69,14 +71,8 @@ final class Wrapping {
 
   /** How many bytes of a byte-order mark or a schema registry's framing precede a record's JSON. */
   static int prefixLength(byte[] record) {
-    if (record.length >= 3
-        && record[0] == (byte) 0xEF
-        && record[1] == (byte) 0xBB
-        && record[2] == (byte) 0xBF) {
-      return 3;
-    }
     if (record.length == 0 || record[0] < 0 || record[0] > 3) {
-      return 0;
+      return Utf8.markLength(record);
     }
     Matcher framing = BEFORE_JSON.matcher(head(record, 0, record.length));
     return framing.lookingAt() ? framing.end() : 0;

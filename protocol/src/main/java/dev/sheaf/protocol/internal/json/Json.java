@@ -47,14 +47,27 @@ public final class Json {
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
 
-  private static final ObjectReader ONE_VALUE =
-      MAPPER.readerFor(JsonNode.class).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  private static final ObjectReader TREES = MAPPER.readerFor(JsonNode.class);
 
   private Json() {}
 
-  /** Parses exactly one value from UTF-8 that may be malformed. */
-  public static JsonNode parse(byte[] utf8, int offset, int length) throws IOException {
-    return ONE_VALUE.readValue(utf8, offset, length);
+  /** Parses exactly one value from UTF-8. */
+  public static JsonNode parse(byte[] utf8, int offset, int length) throws JsonFault {
+    return JsonFault.guard(
+        MAPPER.getFactory(),
+        utf8,
+        offset,
+        length,
+        parser -> {
+          if (parser.nextToken() == null) {
+            throw new JsonFault(JsonFault.Kind.EMPTY, "", "it is empty");
+          }
+          JsonNode value = TREES.readValue(parser);
+          if (parser.nextToken() != null) {
+            throw new JsonFault(JsonFault.Kind.SEVERAL_VALUES, "", "more follows the first value");
+          }
+          return value;
+        });
   }
 
   /** Reads JSON that is known to be well formed, such as what {@link #bytes} wrote. */
@@ -104,13 +117,6 @@ public final class Json {
     String text = text(value);
     String shown = Utf8.cut(text, 120);
     return shown.length() == text.length() ? text : shown + "...";
-  }
-
-  /** The parser's complaint, without its advice on how to configure the parser. */
-  public static String withoutHints(String complaint) {
-    return complaint.replaceAll(
-        " ?\\((start marker at|for \\w+ starting at) \\[Source.*|: enable `.*| \\(not recognized as.*",
-        "");
   }
 
   /** Whether more than {@code levels} arrays and objects lie inside one another. */

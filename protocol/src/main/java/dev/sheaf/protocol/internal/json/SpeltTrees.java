@@ -16,7 +16,10 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a mapper read trees whose numbers keep their spelling. */
+/**
+ * A Jackson module with which a tree keeps each number as it was written: {@code 1e-06} is not
+ * written back as {@code 0.000001}.
+ */
 public final class SpeltTrees extends SimpleModule {
   private static final long serialVersionUID = 1;
 

@@ -3,10 +3,19 @@ package dev.sheaf.protocol.internal.json;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Measures, checks and cuts text by its size in UTF-8. */
 public final class Utf8 {
+  private static final byte[] MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
+
   private Utf8() {}
+
+  /** The length of the byte-order mark that the bytes start with, or 0. */
+  public static int markLength(byte[] bytes) {
+    int length = Math.min(bytes.length, MARK.length);
+    return Arrays.equals(bytes, 0, length, MARK, 0, MARK.length) ? length : 0;
+  }
 
   public static int length(String text) {
     return text.getBytes(StandardCharsets.UTF_8).length;

@@ -95,7 +95,7 @@ final class TextBuiltins {
     byte[] bytes = utf8(in, 0);
     try {
       return Plain.of(Json.parse(bytes, 0, bytes.length), null);
-    } catch (IOException | NumberFormatException e) {
+    } catch (IOException e) {
       Meter.charge(2L * Meter.TRACE);
       throw JqError.of(in, "is not valid JSON");
     }

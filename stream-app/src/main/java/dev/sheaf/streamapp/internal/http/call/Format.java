@@ -3,6 +3,7 @@ package dev.sheaf.streamapp.internal.http.call;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.Utf8;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -56,15 +57,9 @@ public enum Format {
   /** Throws {@link Refusal}. */
   public JsonNode read(byte[] body) {
     if (this == MSGPACK) {
-      return MessagePackCodec.read(body);
+      return MessagePackCodec.read(body, false);
     }
-    int start =
-        body.length >= 3
-                && body[0] == (byte) 0xEF
-                && body[1] == (byte) 0xBB
-                && body[2] == (byte) 0xBF
-            ? 3
-            : 0;
+    int start = Utf8.markLength(body);
     return EnqueueParser.tree(body, start, body.length - start);
   }
 
@@ -74,7 +69,7 @@ public enum Format {
    */
   public JsonNode readAnyText(byte[] body) {
     return this == MSGPACK
-        ? MessagePackCodec.readAnyText(body)
+        ? MessagePackCodec.read(body, true)
         : read(new String(body, StandardCharsets.UTF_8).getBytes(StandardCharsets.UTF_8));
   }
 

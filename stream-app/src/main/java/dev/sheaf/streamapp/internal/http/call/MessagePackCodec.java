@@ -30,6 +30,11 @@ import org.msgpack.value.ValueType;
 /**
  * Between MessagePack and the JSON trees that the same text would give. What JSON cannot hold is
  * refused; a number that MessagePack cannot hold becomes the nearest double.
+ *
+ * <p>The library's Jackson binding, jackson-dataformat-msgpack 0.9.12, changes data where it should
+ * refuse it, and before a caller can tell: bytes that are not UTF-8 become U+FFFD, a number as a
+ * key becomes text, and a member with a nil key is lost. It also writes the decimal 1.0 as the
+ * integer 1, and throws on a number that it cannot hold.
  */
 final class MessagePackCodec {
   /** Leaves the verdict on a payload's depth to the enqueue's parser, and guards only the stack. */
@@ -45,16 +50,8 @@ final class MessagePackCodec {
     this.size = size;
   }
 
-  static JsonNode read(byte[] body) {
-    return read(body, false);
-  }
-
-  /** Reads binary values as strings too, with U+FFFD for what is not UTF-8. */
-  static JsonNode readAnyText(byte[] body) {
-    return read(body, true);
-  }
-
-  private static JsonNode read(byte[] body, boolean anyText) {
+  /** With {@code anyText}, binary values are strings too, with U+FFFD for what is not UTF-8. */
+  static JsonNode read(byte[] body, boolean anyText) {
     try (MessageUnpacker in = MessagePack.newDefaultUnpacker(body)) {
       JsonNode value = new MessagePackCodec(in, body.length, anyText).value(0);
       if (in.hasNext()) {
@@ -127,7 +124,7 @@ final class MessagePackCodec {
 
   private String text() throws IOException {
     int length = in.unpackRawStringHeader(); // Takes the header of a binary value too.
-    // Checked first, since the library would allocate whatever length the sender claims.
+    // Checked first, since the library allocates up to 64 MiB on the word of the sender.
     if (length > size - in.getTotalReadBytes()) {
       throw cutShort();
     }

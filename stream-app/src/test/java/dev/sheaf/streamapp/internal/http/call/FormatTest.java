@@ -66,6 +66,7 @@ class FormatTest {
     "c40100, binary",
     "d40100, extension",
     "810101, not a string",
+    "81c001, not a string",
     "82a16101a16102, is repeated",
     "a1ff, UTF-8",
     "cb7ff8000000000000, NaN"

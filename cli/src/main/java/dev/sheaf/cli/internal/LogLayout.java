@@ -11,7 +11,10 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
 
-/** Writes a log event as text or JSON. Only the start of an event can start an unindented line. */
+/**
+ * Writes a log event as text or JSON. In text, an event's later lines are indented, so that a
+ * message cannot pass for another event.
+ */
 final class LogLayout extends LayoutBase<ILoggingEvent> {
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
@@ -24,7 +27,7 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
 
   @Override
   public String doLayout(ILoggingEvent event) {
-    return options.format == LogOptions.Format.JSON ? json(event) : text(event);
+    return options.format == LogOptions.Format.json ? json(event) : text(event);
   }
 
   private String text(ILoggingEvent event) {

@@ -1,32 +1,21 @@
 package dev.sheaf.cli.internal;
 
-import java.util.Locale;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The logging flags, which every command has. */
 final class LogOptions {
   enum Level {
-    ERROR,
-    WARN,
-    INFO,
-    DEBUG,
-    TRACE;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    error,
+    warn,
+    info,
+    debug,
+    trace
   }
 
   enum Format {
-    TEXT,
-    JSON;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    text,
+    json
   }
 
   @Option(
@@ -37,7 +26,7 @@ final class LogOptions {
       description =
           "error, warn (the default), info, debug or trace. Kafka's warnings show from info on, "
               + "stack traces from debug on.")
-  Level level = Level.WARN;
+  Level level = Level.warn;
 
   @Option(
       names = "--log-format",
@@ -45,9 +34,9 @@ final class LogOptions {
       paramLabel = "FORMAT",
       scope = ScopeType.INHERIT,
       description = "text (the default) or json.")
-  Format format = Format.TEXT;
+  Format format = Format.text;
 
   boolean showsTraces() {
-    return level == Level.DEBUG || level == Level.TRACE;
+    return level == Level.debug || level == Level.trace;
   }
 }

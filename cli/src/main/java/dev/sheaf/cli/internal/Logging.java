@@ -11,7 +11,8 @@ import java.nio.charset.StandardCharsets;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends logs to standard error. Libraries are one level quieter than Sheaf, and silent at first.
+ * Sends logs to standard error. Libraries such as Kafka log one level less than Sheaf does, and
+ * nothing at the default level.
  */
 final class Logging {
   private static final String SHEAF = "dev.sheaf";
@@ -29,10 +30,10 @@ final class Logging {
     context.reset();
     Level libraries =
         switch (options.level) {
-          case ERROR, WARN -> Level.OFF;
-          case INFO -> Level.WARN;
-          case DEBUG -> Level.INFO;
-          case TRACE -> Level.DEBUG;
+          case error, warn -> Level.OFF;
+          case info -> Level.WARN;
+          case debug -> Level.INFO;
+          case trace -> Level.DEBUG;
         };
     LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
     encoder.setCharset(StandardCharsets.UTF_8);

@@ -36,7 +36,7 @@ class LoggingTest {
 
   @Test
   void debugShowsKafkaAndTracesWhoseLinesAreIndented() {
-    options.level = LogOptions.Level.DEBUG;
+    options.level = LogOptions.Level.debug;
     start();
     kafka.info("noise", new IllegalStateException("a\nERROR forged"));
     assertThat(out.toString(UTF_8)).contains("INFO Sender: noise", "at dev.sheaf");
@@ -45,7 +45,7 @@ class LoggingTest {
 
   @Test
   void jsonIsOneObjectALine() {
-    options.format = LogOptions.Format.JSON;
+    options.format = LogOptions.Format.json;
     start();
     sheaf.warn("é\n\"\177", new IllegalStateException("cause"));
     assertThat(out.toString(UTF_8)).hasLineCount(1);

@@ -83,11 +83,11 @@ class MainTest {
   void logFlagsCountBeforeAndAfterTheCommand() {
     environment.put("SHEAF_LOG_LEVEL", "error");
     run("probe");
-    assertThat(log.level).isEqualTo(LogOptions.Level.ERROR);
+    assertThat(log.level).isEqualTo(LogOptions.Level.error);
     run("--log-level", "info", "probe");
-    assertThat(log.level).isEqualTo(LogOptions.Level.INFO);
+    assertThat(log.level).isEqualTo(LogOptions.Level.info);
     run("probe", "--log-level", "debug");
-    assertThat(log.level).isEqualTo(LogOptions.Level.DEBUG);
+    assertThat(log.level).isEqualTo(LogOptions.Level.debug);
   }
 
   @Test

@@ -5,7 +5,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** Where the embedded broker departs from Kafka's defaults. Limits on clients stay as they are. */
+/**
+ * The settings in which the embedded broker differs from Kafka's defaults. Limits on clients keep
+ * their defaults, as on a real cluster.
+ */
 final class BrokerSettings {
   static final String CONTROLLER_LISTENER = "CONTROLLER";
 

@@ -14,7 +14,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A broker's directory, held against every other broker until it is closed. */
+/** The directory of a broker's data, locked until it is closed so that no other broker uses it. */
 final class DataDirectory implements AutoCloseable {
   // Closing any channel to a file drops this process's lock on it, so a second one is never opened.
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();

@@ -7,7 +7,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.Locale;
 import java.util.Objects;
 
-/** Numbers and causes as people read them. */
+/** Formats counts and the causes of I/O errors for messages. */
 public final class Words {
   private Words() {}
 

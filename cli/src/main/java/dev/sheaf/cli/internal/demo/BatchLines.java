@@ -9,7 +9,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Shows batches as workers get them: the first ones all, and then a sample. Thread-safe. */
+/**
+ * Prints a line for a batch as a worker gets it: for each of the first few, and then for a sample.
+ * Thread-safe.
+ */
 final class BatchLines {
   private static final int SHOWN_IN_FULL = 12;
   private static final int MOST_SHOWN = 24;

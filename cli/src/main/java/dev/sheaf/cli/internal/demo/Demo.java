@@ -26,7 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The course of a demo, against a service that is running. */
+/** Runs a demo against a running service: enqueues jobs, runs them, and prints the totals. */
 final class Demo {
   private static final int QUIET_ENQUEUES = 3;
   private static final int BURST_ENQUEUES = 10_000;

@@ -12,7 +12,10 @@ import dev.sheaf.protocol.internal.wire.Status;
 import java.util.List;
 import java.util.Locale;
 
-/** Counts what the receipts promised and what the workers ran, in constant memory. Thread-safe. */
+/**
+ * Counts the enqueues that the service accepted and the jobs that the workers ran, in constant
+ * memory. Thread-safe.
+ */
 final class DemoTotals {
   /** A job that is due later than this is reported, not waited for. */
   private static final long LONGEST_WAIT_MS = 10_000;

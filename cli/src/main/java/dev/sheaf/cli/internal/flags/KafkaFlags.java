@@ -10,7 +10,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** How to reach Kafka. */
+/** The flags that say how to reach Kafka. */
 public final class KafkaFlags {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;

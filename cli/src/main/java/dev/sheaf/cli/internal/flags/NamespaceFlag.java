@@ -5,7 +5,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Which of the services on a cluster is meant. */
+/**
+ * The {@code --namespace} flag, which picks one of the Sheaf services that share a Kafka cluster.
+ */
 public final class NamespaceFlag {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;

@@ -17,7 +17,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
-/** Which jobs a command is about. */
+/** The flags that pick jobs by their queue, type or status. */
 final class FilterFlags {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;

@@ -4,7 +4,7 @@ import dev.sheaf.protocol.internal.enqueue.Durations;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** Times for people, in the units that enqueues use. */
+/** Formats times and durations for people to read, in the units that enqueues use. */
 final class Moments {
   private Moments() {}
 

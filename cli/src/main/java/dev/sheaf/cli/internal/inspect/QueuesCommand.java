@@ -12,7 +12,6 @@ import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Status;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -32,13 +31,8 @@ import picocli.CommandLine.Parameters;
     footer = {"  sheaf queues", "  sheaf queues pause push mail"})
 public final class QueuesCommand extends Inspection {
   enum Action {
-    PAUSE,
-    RESUME;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    pause,
+    resume
   }
 
   @Parameters(index = "0", arity = "0..1", paramLabel = "ACTION", description = "pause or resume.")
@@ -66,12 +60,9 @@ public final class QueuesCommand extends Inspection {
             for (String name : names) {
               setPaused(queries, name, queues.stream().anyMatch(q -> q.name().equals(name)));
             }
-          } else if (json) {
-            terminal.print(queues.stream().map(queue -> Json.text(asJson(queue, now))).toList());
-          } else if (queues.isEmpty()) {
-            terminal.note("There are no queues. One appears with its first job.");
           } else {
-            terminal.print(table(queues, now));
+            String none = "There are no queues. One appears with its first job.";
+            show(queues, queue -> asJson(queue, now), all -> table(all, now), none);
           }
           return 0;
         });
@@ -79,7 +70,7 @@ public final class QueuesCommand extends Inspection {
 
   private void setPaused(JobQueries queries, String name, boolean known)
       throws Terminal.OutputFailure {
-    boolean paused = action == Action.PAUSE;
+    boolean paused = action == Action.pause;
     Channel.await(queries.setPaused(name, paused));
     if (!known) {
       String state = paused ? " has no jobs yet" : " has no jobs and no pause to end";

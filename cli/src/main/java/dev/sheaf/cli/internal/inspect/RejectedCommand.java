@@ -6,7 +6,6 @@ import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.query.Rejected;
 import dev.sheaf.client.internal.query.RejectedLog;
-import dev.sheaf.protocol.internal.json.Json;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -40,16 +39,11 @@ public final class RejectedCommand extends Inspection {
     KafkaClients clients = new KafkaClients(kafka.connection());
     RejectedLog.Newest newest = new RejectedLog(clients).newest(limit);
     List<Rejected> records = newest.records();
-    if (json) {
-      terminal.print(
-          records.stream()
-              .map(each -> Json.text(each.json().put("rejected_at", each.timestamp())))
-              .toList());
-    } else if (records.isEmpty()) {
-      terminal.note("No enqueue has been refused.");
-    } else {
-      terminal.print(table(records));
-    }
+    show(
+        records,
+        each -> each.json().put("rejected_at", each.timestamp()),
+        RejectedCommand::table,
+        "No enqueue has been refused.");
     if (newest.more()) {
       terminal.note(
           records.size() == limit

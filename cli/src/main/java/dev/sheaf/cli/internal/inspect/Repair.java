@@ -2,12 +2,9 @@ package dev.sheaf.cli.internal.inspect;
 
 import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.Terminal;
-import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.client.SheafException;
-import dev.sheaf.client.internal.query.ConflictException;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
-import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import java.io.IOException;
@@ -17,7 +14,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A change to the jobs that are named, or else to all that match a filter. */
+/**
+ * What {@code jobs retry} and {@code jobs delete} share: they change the jobs whose ids are given,
+ * or else all that match a filter.
+ */
 abstract class Repair extends Inspection {
   private final String pastTense;
 
@@ -58,10 +58,7 @@ abstract class Repair extends Inspection {
     return ask(
         queries -> {
           long changed = bulk ? many(queries, filter) : each(queries, named);
-          terminal.print(
-              json
-                  ? Json.text(Json.object().put(pastTense, changed))
-                  : Words.count(changed, "job") + " " + pastTense);
+          printCount(changed, "job", pastTense);
           return changed < named.size() ? 1 : 0;
         });
   }
@@ -76,20 +73,6 @@ abstract class Repair extends Inspection {
   }
 
   private long each(JobQueries queries, List<JobId> named) {
-    long changed = 0;
-    for (JobId id : named) {
-      try {
-        if (Channel.await(one(queries, id))) {
-          changed++;
-        } else {
-          terminal.error(missing(id));
-        }
-      } catch (ConflictException e) {
-        terminal.error(id + ": " + e.getMessage());
-      } catch (SheafException e) {
-        throw new CommandFailure("stopped at " + id + ": " + e.getMessage(), e);
-      }
-    }
-    return changed;
+    return changeEach(named, id -> Channel.await(one(queries, id)), Inspection::missing, ": ");
   }
 }

@@ -1,25 +1,25 @@
 package dev.sheaf.cli.internal.inspect;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.TextTable;
-import dev.sheaf.cli.internal.console.Words;
-import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.query.AsideQueries;
-import dev.sheaf.client.internal.query.ConflictException;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.AsideView;
 import dev.sheaf.protocol.internal.wire.JobId;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Lists, replays and deletes the records that shards have set aside. */
+/**
+ * Lists, replays and deletes records that were set aside: a shard failed to apply them, and kept
+ * them so that it could go on.
+ */
 @Command(
     name = "set-aside",
     customSynopsis = "sheaf set-aside [OPTIONS] [replay|delete ID...|--all]",
@@ -31,19 +31,8 @@ import picocli.CommandLine.Parameters;
     footer = {"  sheaf set-aside", "  sheaf set-aside replay --all", "  sheaf set-aside delete ID"})
 public final class SetAsideCommand extends Inspection {
   enum Action {
-    REPLAY("replayed"),
-    DELETE("deleted");
-
-    private final String pastTense;
-
-    Action(String pastTense) {
-      this.pastTense = pastTense;
-    }
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    replay,
+    delete
   }
 
   @Parameters(index = "0", arity = "0..1", paramLabel = "ACTION", description = "replay or delete.")
@@ -72,52 +61,34 @@ public final class SetAsideCommand extends Inspection {
     try (Gateway gateway = new Gateway(kafka.connection())) {
       AsideQueries queries = new AsideQueries(gateway);
       if (action == null) {
-        list(queries.all().toList());
+        show(
+            queries.all().toList(),
+            SetAsideCommand::asJson,
+            SetAsideCommand::table,
+            "No record is set aside.");
         return 0;
       }
-      return act(action, queries, all ? queries.all().map(AsideView::id).toList() : named);
+      List<JobId> records = all ? queries.all().map(AsideView::id).toList() : named;
+      boolean replay = action == Action.replay;
+      long done =
+          changeEach(
+              records,
+              replay ? queries::replay : queries::delete,
+              id -> "no record " + id + " is set aside",
+              " is kept: ");
+      printCount(done, "record", replay ? "replayed" : "deleted");
+      return done < records.size() ? 1 : 0;
     }
   }
 
-  private void list(List<AsideView> records) throws IOException {
-    if (json) {
-      terminal.print(records.stream().map(SetAsideCommand::asJson).toList());
-    } else if (records.isEmpty()) {
-      terminal.note("No record is set aside.");
-    } else {
-      long now = System.currentTimeMillis();
-      TextTable table = new TextTable("ID", "WHEN", "HOLDS", "CAUSE");
-      records.forEach(
-          record ->
-              table.add(
-                  record.id().toString(),
-                  Moments.relative(record.at(), now),
-                  record.holds(),
-                  record.error()));
-      terminal.print(table.lines());
+  private static List<String> table(List<AsideView> records) {
+    long now = System.currentTimeMillis();
+    TextTable table = new TextTable("ID", "WHEN", "HOLDS", "CAUSE");
+    for (AsideView record : records) {
+      String when = Moments.relative(record.at(), now);
+      table.add(record.id().toString(), when, record.holds(), record.error());
     }
-  }
-
-  private int act(Action chosen, AsideQueries queries, List<JobId> records) throws IOException {
-    long done = 0;
-    for (JobId id : records) {
-      try {
-        if (chosen == Action.REPLAY ? queries.replay(id) : queries.delete(id)) {
-          done++;
-        } else {
-          terminal.error("no record " + id + " is set aside");
-        }
-      } catch (ConflictException e) {
-        terminal.error(id + " is kept: " + e.getMessage());
-      } catch (SheafException e) {
-        throw new CommandFailure("stopped at " + id + ": " + e.getMessage(), e);
-      }
-    }
-    terminal.print(
-        json
-            ? Json.text(Json.object().put(chosen.pastTense, done))
-            : Words.count(done, "record") + " " + chosen.pastTense);
-    return done < records.size() ? 1 : 0;
+    return table.lines();
   }
 
   private static JobId recordId(String text) {
@@ -129,15 +100,14 @@ public final class SetAsideCommand extends Inspection {
     return id;
   }
 
-  private static String asJson(AsideView record) {
-    return Json.text(
-        Json.object()
-            .put("id", record.id().toString())
-            .put("set_aside_at", record.at())
-            .put("topic", record.topic())
-            .put("partition", record.id().shard())
-            .put("offset", record.offset())
-            .put("holds", record.holds())
-            .put("error", record.error()));
+  private static JsonNode asJson(AsideView record) {
+    return Json.object()
+        .put("id", record.id().toString())
+        .put("set_aside_at", record.at())
+        .put("topic", record.topic())
+        .put("partition", record.id().shard())
+        .put("offset", record.offset())
+        .put("holds", record.holds())
+        .put("error", record.error());
   }
 }

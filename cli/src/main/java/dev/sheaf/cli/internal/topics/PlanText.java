@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The topics and the ACLs, for people and for scripts. */
+/** Formats the topics and ACLs that the service needs, for people and for scripts. */
 record PlanText(TopicPlan plan, int replicas, AccessPlan access) {
   List<String> lines() {
     TextTable topics = new TextTable("TOPIC", ">PARTITIONS", ">REPLICAS", "SETTINGS");

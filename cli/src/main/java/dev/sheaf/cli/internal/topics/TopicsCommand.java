@@ -16,7 +16,6 @@ import dev.sheaf.streamapp.internal.topics.TopicSpec;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.kafka.clients.admin.Admin;
@@ -28,7 +27,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** For clusters where the service may not create its topics, or where rights must be granted. */
+/**
+ * Lists, creates or checks the service's topics. It is for clusters where the service may not
+ * create them itself, or where rights must be granted.
+ */
 @Command(
     name = "topics",
     customSynopsis = "sheaf topics plan|create|check [OPTIONS]",
@@ -43,14 +45,9 @@ import picocli.CommandLine.Spec;
     })
 public final class TopicsCommand implements Callable<Integer> {
   enum Action {
-    PLAN,
-    CREATE,
-    CHECK;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    plan,
+    create,
+    check
   }
 
   private final Terminal terminal;
@@ -107,7 +104,7 @@ public final class TopicsCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     KafkaClients clients = new KafkaClients(kafka.connection());
     TopicPlan asked = FlagValues.checked(command, () -> asked(clients.topics()));
-    if (action == Action.PLAN) {
+    if (action == Action.plan) {
       PlanText text =
           new PlanText(
               asked,
@@ -134,9 +131,9 @@ public final class TopicsCommand implements Callable<Integer> {
   private int apply(TopicSetup setup, TopicPlan plan) throws IOException {
     List<String> names = plan.topics().stream().map(TopicSpec::name).toList();
     Set<String> before = setup.describe(names).keySet();
-    List<String> problems = setup.check(plan, action == Action.CREATE);
+    List<String> problems = setup.check(plan, action == Action.create);
     if (problems.isEmpty() && mailboxes != null) {
-      problems = setup.checkMailboxes(plan, action == Action.CREATE);
+      problems = setup.checkMailboxes(plan, action == Action.create);
     }
     problems.forEach(terminal::error);
     if (!problems.isEmpty()) {

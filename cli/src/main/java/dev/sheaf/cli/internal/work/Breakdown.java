@@ -3,7 +3,10 @@ package dev.sheaf.cli.internal.work;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import java.util.concurrent.CompletableFuture;
 
-/** A fault of the worker's own, such as a closed output. It ends the worker and costs no job. */
+/**
+ * A failure of the worker and not of the job, such as a closed output. The worker stops, and the
+ * job goes back with no attempt spent.
+ */
 final class Breakdown {
   private final CompletableFuture<Exception> first = new CompletableFuture<>();
 

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out, without running it, that a program could not be started. */
+/** Checks, without running a program, for reasons why it cannot be started. */
 final class Executables {
   private static final Pattern INTERPRETER = Pattern.compile("#![ \t]*([^ \t\n]+)[ \t]*([^\n]*)");
 

@@ -19,8 +19,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
- * Ends commands together with what they have started: their descendants, and on Linux every process
- * whose environment has a run's outcome file. That finds those whose parent has gone.
+ * Ends commands together with the processes that they started. On Linux it also finds those whose
+ * parent has gone, by the run's {@code SHEAF_OUTCOME} in their environment.
  */
 final class ProcessTree {
   /** Half of the time that the worker allows a handler that it has interrupted. */

@@ -10,8 +10,8 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes on one of a program's output streams in whole lines, so that programs that run at once do
- * not garble each other's, and remembers how it ended.
+ * Copies a program's standard output or error in whole lines, so that the lines of programs that
+ * run at once are not mixed. It keeps the last of the text, to explain a failure.
  */
 final class Relay {
   private static final int LONGEST_LINE = 2 << 20;

@@ -3,9 +3,9 @@ package dev.sheaf.cli.internal.work;
 import java.io.IOException;
 
 /**
- * Tells a signal to the worker alone from one that reached its commands too. A command's exit
- * status cannot tell: it may catch the signal and exit as it likes. The witness is an idle child of
- * the worker, as the commands are, and dies of any signal that is sent to them all.
+ * Finds out whether a signal went to the worker alone or to its commands too, as Ctrl-C does. A
+ * command's exit status does not show that, since it may catch the signal and exit as it likes. So
+ * the worker starts one more child, which does nothing: if that has died, all were signalled.
  */
 final class SignalWitness implements AutoCloseable {
   private final ProcessBuilder builder =

@@ -35,7 +35,9 @@ class PackageIT {
                 .map(jar -> Path.of(jar).getFileName().toString()))
         .contains("sheaf-worker-" + VERSION + ".jar", "sheaf-protocol-" + VERSION + ".jar")
         .noneMatch(
-            jar -> jar.matches("(sheaf-engine|kafka-streams|kafka_|kafka-server|rocksdb|jetty|javalin).*"));
+            jar ->
+                jar.matches(
+                    "(sheaf-engine|kafka-streams|kafka_|kafka-server|rocksdb|jetty|javalin).*"));
     try (Launched dev =
         new Launched(
             outside, Map.of(), List.of(sheaf, "dev", "--kafka-port", "0", "--http-port", "0"))) {

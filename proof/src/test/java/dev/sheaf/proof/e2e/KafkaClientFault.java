@@ -3,13 +3,10 @@ package dev.sheaf.proof.e2e;
 import dev.sheaf.client.Connection;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.TopicPartition;
 
 /** Throws an {@link Error} inside a worker's Kafka clients, as a missing jar would. */
 public final class KafkaClientFault {
@@ -40,8 +37,8 @@ public final class KafkaClientFault {
   }
 
   /** Kafka makes one for each client. */
-  public static final class Interceptor
-      implements ConsumerInterceptor<byte[], byte[]>, ProducerInterceptor<byte[], byte[]> {
+  public static final class Interceptor extends PollInterceptor
+      implements ProducerInterceptor<byte[], byte[]> {
     private KafkaClientFault fault;
 
     @Override
@@ -71,11 +68,5 @@ public final class KafkaClientFault {
         fault.pass(Place.PRODUCERS_OWN_THREAD);
       }
     }
-
-    @Override
-    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
-
-    @Override
-    public void close() {}
   }
 }

@@ -22,6 +22,9 @@ public final class Launched implements AutoCloseable {
   /** The checkout that is being tested. */
   public static final Path ROOT = Path.of(System.getProperty("sheaf.root"));
 
+  /** A flag for a JVM: the optimising compiler would cost a short run more than it saves. */
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
   private static final Duration PATIENCE = Duration.ofSeconds(120);
 
   private final Process process;
@@ -40,9 +43,8 @@ public final class Launched implements AutoCloseable {
             .redirectError(err.toFile());
     // Java announces the second kind on standard error.
     builder.environment().keySet().removeIf(name -> name.matches("SHEAF_.*|.*JAVA_.*OPTIONS"));
-    // The optimising compiler would cost a short run more than it saves.
-    builder.environment().put("SHEAF_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     builder.environment().putAll(environment);
+    builder.environment().merge("SHEAF_JAVA_OPTS", QUICK_START, (own, quick) -> quick + " " + own);
     process = builder.start();
   }
 

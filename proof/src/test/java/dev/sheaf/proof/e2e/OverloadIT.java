@@ -16,13 +16,16 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerInterceptor;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -40,24 +43,36 @@ class OverloadIT {
 
   @TempDir Path folder;
 
-  /** Holds up each poll that has records, as a starved instance would. */
-  public static final class Late implements ConsumerInterceptor<byte[], byte[]> {
+  /**
+   * Runs the stream thread in bursts, as a starved machine would, and hands it records only after a
+   * stall, so that all of them are late. To stall every poll would not do: the thread polls again
+   * after a few milliseconds of work, and on a busy machine would then read ever later.
+   */
+  public static final class Late extends PollInterceptor {
+    private static final long BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private final Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> held = new HashMap<>();
+    private final Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>();
+    private long burstBegan = System.nanoTime();
+
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
-      if (!records.isEmpty()) {
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(WorkRequest.STALE_MS + 200));
+      for (TopicPartition partition : records.partitions()) {
+        held.computeIfAbsent(partition, unused -> new ArrayList<>())
+            .addAll(records.records(partition));
       }
-      return records;
+      nextOffsets.putAll(records.nextOffsets());
+      if (held.isEmpty() || System.nanoTime() - burstBegan < BURST_NANOS) {
+        return ConsumerRecords.empty();
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(WorkRequest.STALE_MS + 200));
+      burstBegan = System.nanoTime();
+      ConsumerRecords<byte[], byte[]> late =
+          new ConsumerRecords<>(Map.copyOf(held), Map.copyOf(nextOffsets));
+      held.clear();
+      nextOffsets.clear();
+      return late;
     }
-
-    @Override
-    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
-
-    @Override
-    public void configure(Map<String, ?> settings) {}
-
-    @Override
-    public void close() {}
   }
 
   @Test
@@ -66,13 +81,7 @@ class OverloadIT {
         Launched service =
             Launched.sheaf(
                 folder,
-                Map.of(
-                    "SHEAF_JAVA_OPTS",
-                    "-Xmx512m",
-                    "SHEAF_BOOTSTRAP_SERVER",
-                    Kafka.bootstrapServers(),
-                    "SHEAF_NAMESPACE",
-                    sheaf.connection().namespace()),
+                sheaf.environment("-Xmx512m"),
                 "serve",
                 "--shards=" + SHARDS,
                 "--http-port=0")) {
@@ -124,7 +133,6 @@ class OverloadIT {
                       .failsWithin(Sheaf.PATIENCE)
                       .withThrowableThat()
                       .withMessageContaining("it is running, but"));
-      // Few records: a poll that comes back full is repeated at once, and would be held up again.
       eventually()
           .pollInterval(Duration.ofMillis(500))
           .until(

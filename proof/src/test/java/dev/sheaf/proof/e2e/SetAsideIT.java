@@ -4,6 +4,7 @@ import static dev.sheaf.proof.e2e.Sheaf.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.internal.Ran;
 import dev.sheaf.client.Enqueue;
 import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
@@ -13,20 +14,15 @@ import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Records that the service cannot apply, as an operator meets them. */
 class SetAsideIT {
-  @TempDir Path folder;
-
   private final Sheaf sheaf = Sheaf.start(1);
 
   @AfterEach
@@ -35,7 +31,7 @@ class SetAsideIT {
   }
 
   @Test
-  void badRecordsStopNothingAndAreKeptThroughARestartUntilTheyAreDeleted() throws Exception {
+  void badRecordsStopNothingAndAreKeptThroughARestartUntilTheyAreDeleted() {
     Topics topics = sheaf.topics();
     sheaf.produce(
         topics.routed(),
@@ -61,7 +57,7 @@ class SetAsideIT {
         .map(record -> record.get("holds").asText())
         .containsExactlyInAnyOrder(
             "1 enqueue for \"q\"", "a message that this release cannot read");
-    Launched replay = setAside(1, "replay", "--all");
+    Ran replay = setAside(1, "replay", "--all");
     assertThat(replay.out()).isEqualTo("0 records replayed\n");
     assertThat(replay.err()).contains("is kept", "format version 2", "ClassCastException");
     assertThat(setAside(0).out()).contains(kept.get(0).get("id").asText(), "CAUSE");
@@ -70,16 +66,10 @@ class SetAsideIT {
     assertThat(setAside(1, "replay", kept.get(0).get("id").asText()).err()).contains("no record");
   }
 
-  private Launched setAside(int status, String... arguments) throws Exception {
-    return Launched.sheaf(
-            folder,
-            Map.of(
-                "SHEAF_BOOTSTRAP_SERVER",
-                Kafka.bootstrapServers(),
-                "SHEAF_NAMESPACE",
-                sheaf.connection().namespace()),
-            Stream.concat(Stream.of("set-aside"), Stream.of(arguments)).toArray(String[]::new))
-        .exitsWith(status);
+  private Ran setAside(int status, String... arguments) {
+    String[] command =
+        Stream.concat(Stream.of("set-aside"), Stream.of(arguments)).toArray(String[]::new);
+    return Ran.of(sheaf.environment(), "", command).exitedWith(status);
   }
 
   /** What a faulty router might write: a contribution to a list batch that is no list. */

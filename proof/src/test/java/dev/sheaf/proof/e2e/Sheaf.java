@@ -45,11 +45,8 @@ public final class Sheaf implements AutoCloseable {
   /** One instance of the service. */
   public record Instance(Service service, PrometheusMeterRegistry meters) {}
 
-  private final Connection connection =
-      Connection.to(Kafka.bootstrapServers())
-          .namespace("test" + NAMESPACES.incrementAndGet())
-          .timeout(PATIENCE);
-  private final KafkaClients kafka = new KafkaClients(connection);
+  private final Connection connection;
+  private final KafkaClients kafka;
   private final int shards;
   private final Set<String> directQueues;
   private final List<Instance> instances = new CopyOnWriteArrayList<>();
@@ -57,7 +54,9 @@ public final class Sheaf implements AutoCloseable {
   private SheafClient client;
   private Producer<byte[], byte[]> producer;
 
-  private Sheaf(int shards, Set<String> directQueues) {
+  private Sheaf(Connection connection, int shards, Set<String> directQueues) {
+    this.connection = connection.timeout(PATIENCE);
+    this.kafka = new KafkaClients(this.connection);
     this.shards = shards;
     this.directQueues = directQueues;
   }
@@ -73,9 +72,18 @@ public final class Sheaf implements AutoCloseable {
     return sheaf;
   }
 
+  /** For a program that cannot be given a namespace. Only one test may use it. */
+  static Sheaf startInDefaultNamespace() {
+    Sheaf sheaf = new Sheaf(Connection.to(Kafka.bootstrapServers()), 4, Set.of());
+    sheaf.addInstance();
+    return sheaf;
+  }
+
   /** A fresh namespace with no instance yet. */
   public static Sheaf namespace(int shards, String... directQueues) {
-    return new Sheaf(shards, Set.of(directQueues));
+    Connection fresh =
+        Connection.to(Kafka.bootstrapServers()).namespace("test" + NAMESPACES.incrementAndGet());
+    return new Sheaf(fresh, shards, Set.of(directQueues));
   }
 
   /** Starts one more instance, with empty local state, and waits until it is ready. */
@@ -98,6 +106,14 @@ public final class Sheaf implements AutoCloseable {
 
   public Connection connection() {
     return connection;
+  }
+
+  /** The variables under which the command works in this namespace, and its JVM has these flags. */
+  public Map<String, String> environment(String... jvmFlags) {
+    return Map.of(
+        "SHEAF_BOOTSTRAP_SERVER", connection.bootstrapServers(),
+        "SHEAF_NAMESPACE", connection.namespace(),
+        "SHEAF_JAVA_OPTS", String.join(" ", jvmFlags));
   }
 
   public KafkaClients kafka() {

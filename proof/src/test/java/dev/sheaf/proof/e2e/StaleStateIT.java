@@ -92,11 +92,7 @@ class StaleStateIT {
         sheaf.own(
             Launched.sheaf(
                 folder,
-                Map.of(
-                    "SHEAF_BOOTSTRAP_SERVER",
-                    Kafka.bootstrapServers(),
-                    "SHEAF_NAMESPACE",
-                    sheaf.connection().namespace()),
+                sheaf.environment(),
                 "serve",
                 "--shards=1",
                 "--http-port=0",

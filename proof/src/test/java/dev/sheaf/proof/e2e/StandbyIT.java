@@ -14,10 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 /** What a rolling update waits for. */
@@ -26,7 +23,7 @@ class StandbyIT {
   private static final int ACCEPTABLE_LAG = 20;
 
   /** Slows the reading of the changelog. To stop it would keep every new task from starting. */
-  public static final class Held implements ConsumerInterceptor<byte[], byte[]> {
+  public static final class Held extends PollInterceptor {
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
       try {
@@ -36,15 +33,6 @@ class StandbyIT {
       }
       return records;
     }
-
-    @Override
-    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
-
-    @Override
-    public void configure(Map<String, ?> settings) {}
-
-    @Override
-    public void close() {}
   }
 
   @Test

@@ -49,7 +49,7 @@ class SurroundingsIT {
     return Launched.sheaf(
         folder,
         Map.of(
-            "SHEAF_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=tmp",
+            "SHEAF_JAVA_OPTS", "-Djava.io.tmpdir=tmp",
             "SHEAF_BOOTSTRAP_SERVER", kafka,
             "SHEAF_NAMESPACE", namespace),
         "serve",

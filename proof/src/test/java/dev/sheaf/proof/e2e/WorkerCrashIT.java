@@ -19,7 +19,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -141,12 +140,9 @@ class WorkerCrashIT {
 
   @Test
   void commandExitsWithTheCause(@TempDir Path directory) throws Exception {
-    Map<String, String> environment =
-        Map.of(
-            "SHEAF_BOOTSTRAP_SERVER", sheaf.connection().bootstrapServers(),
-            "SHEAF_NAMESPACE", sheaf.connection().namespace());
     try (Launched work =
-        Launched.sheaf(directory, environment, "work", "--pool", "cli", "--queues", "cli")) {
+        Launched.sheaf(
+            directory, sheaf.environment(), "work", "--pool", "cli", "--queues", "cli")) {
       awaitJob(sheaf.submit(kind("cli").job("a")).id(), JobStatus.COMPLETED, 0);
       mailNewerFormat("cli");
       assertThat(work.exitsWith(1).err()).contains("sheaf: a message has format version 2");

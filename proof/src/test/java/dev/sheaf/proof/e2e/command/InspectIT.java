@@ -28,10 +28,7 @@ class InspectIT {
   @BeforeAll
   static void start() throws Exception {
     sheaf = Sheaf.start();
-    environment =
-        Map.of(
-            "SHEAF_BOOTSTRAP_SERVER", sheaf.connection().bootstrapServers(),
-            "SHEAF_NAMESPACE", sheaf.connection().namespace());
+    environment = sheaf.environment();
   }
 
   @AfterAll

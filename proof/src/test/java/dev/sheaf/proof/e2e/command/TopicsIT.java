@@ -13,10 +13,7 @@ class TopicsIT {
   @Test
   void poolWithTooFewMailboxesIsNamedByCheckAndGrownByCreate() {
     try (Sheaf sheaf = Sheaf.namespace(1)) {
-      Map<String, String> environment =
-          Map.of(
-              "SHEAF_BOOTSTRAP_SERVER", sheaf.connection().bootstrapServers(),
-              "SHEAF_NAMESPACE", sheaf.connection().namespace());
+      Map<String, String> environment = sheaf.environment();
       String pool = sheaf.topics().batches("default");
       assertThat(topics(environment, "create --shards 1 --mailboxes 1").succeeded().err())
           .isEmpty();

@@ -344,12 +344,8 @@ class PrometheusIT {
         new ArrayList<>(
             List.of(timeout, "--foreground", "--signal=KILL", "15m", program.toString()));
     command.addAll(args);
-    Map<String, String> environment =
-        Map.of(
-            "SHEAF_BOOTSTRAP_SERVER", Kafka.bootstrapServers(),
-            "SHEAF_NAMESPACE", sheaf.connection().namespace(),
-            // A young generation so small that each process has a collection to report.
-            "SHEAF_JAVA_OPTS", "-Xmx256m -Xmn16m -XX:+UseSerialGC -XX:TieredStopAtLevel=1");
+    // A young generation so small that each process has a collection to report.
+    Map<String, String> environment = sheaf.environment("-Xmx256m", "-Xmn16m", "-XX:+UseSerialGC");
     return sheaf.own(new Launched(directory, environment, command));
   }
 }

@@ -32,6 +32,8 @@
     <!-- Failsafe does not read skipTests, so -DskipTests is passed on to it. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- For the JVMs of tests. The optimising compiler would cost most of them more than it saves. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- Both are pinned: the commit hook, the embedded broker and the jq guard use their internals. -->
     <kafka.version>4.4.0</kafka.version>
     <jackson-jq.version>1.6.2</jackson-jq.version>
@@ -258,6 +260,7 @@
             <doclint>all,-missing</doclint>
             <detectOfflineLinks>false</detectOfflineLinks>
             <quiet>true</quiet>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
           </configuration>
           <executions>
             <execution>

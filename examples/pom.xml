@@ -22,18 +22,10 @@
       <artifactId>sheaf-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.sheaf</groupId>
-      <artifactId>sheaf-cli</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-      </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <configuration>

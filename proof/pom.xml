@@ -24,6 +24,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
       <version>0.30.0</version>
@@ -32,6 +38,11 @@
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-suite</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -64,11 +75,34 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The simulation runs for long enough to repay the optimising compiler. -->
+          <argLine>-XX:+UseParallelGC</argLine>
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled=true
+              junit.jupiter.execution.parallel.mode.classes.default=concurrent
+            </configurationParameters>
+          </properties>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- These tests mostly wait, for leases and rebalances. Each JVM has its own broker. -->
-          <forkCount>2</forkCount>
+          <!-- Each JVM has its own broker. Three keep two cores busy, and more would starve some. -->
+          <forkCount>3</forkCount>
           <reuseForks>true</reuseForks>
+          <!-- The fault tests take longest. This order starts them early, and leaves methods alone. -->
+          <runOrder>reversealphabetical</runOrder>
+          <properties>
+            <configurationParameters>junit.jupiter.testmethod.order.default=</configurationParameters>
+          </properties>
+          <excludes>
+            <!-- ShortSetIT runs these. -->
+            <exclude>%regex[.*/faults/(?!ShortSetIT).*]</exclude>
+            <exclude>**/*$*</exclude>
+          </excludes>
           <!-- This module has no jar. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads the case files and runs expressions with a full budget. */
-final class Cases {
+public final class Cases {
   private Cases() {}
 
   static List<String> lines(String resource) {
@@ -33,7 +33,7 @@ final class Cases {
         JqProgram.compile(source).run(Json.read(existing), Json.read(contribution), fullBudget()));
   }
 
-  static List<String> builtins() {
+  public static List<String> builtins() {
     return Stream.concat(Builtins.signatures().stream(), Prelude.signatures().stream())
         .sorted()
         .toList();

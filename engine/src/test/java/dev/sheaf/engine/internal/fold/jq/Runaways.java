@@ -16,7 +16,7 @@ import java.util.Map;
  * Prints what it is about to run, and fails on anything but a result or a refusal by one of the
  * limits.
  */
-final class Runaways {
+public final class Runaways {
   private static final long STEPS_PER_LOOP = 50_000;
 
   /** Work that goes unpaid shows as allocation, which unlike time does not vary with load. */

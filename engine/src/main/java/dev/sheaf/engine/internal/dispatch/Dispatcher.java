@@ -14,26 +14,38 @@ import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Turns leases and offers into grants. It keeps nothing but the latest of each, so a new one heals
- * within a second. Its mistakes may cost time, never correctness: a shard decides what a grant
- * gets.
+ * Turns work requests and offers into grants. It keeps only the latest of each, and they are
+ * repeated every second, so a new dispatcher needs no stored state. A mistake here only delays
+ * jobs, because the shard decides which jobs a grant gets.
  */
 public final class Dispatcher implements Stage {
+  /**
+   * A new dispatcher waits this long for every shard's offer, since any may have the urgent jobs.
+   */
   private static final long WARM_UP_MS = 2_000;
+
+  /** A shard has at least this long to answer a grant before it is skipped. */
   private static final long MIN_SILENCE_MS = 250;
 
-  /** Time alone can free slots, so a round is run this often even with no news. */
+  /**
+   * A round of matching runs this often even with no news, since a grant that expires frees slots.
+   */
   private static final long ROUND_EVERY_MS = 100;
 
-  /** While the dispatcher itself does not run, as in a slow commit, no shard's answer is late. */
+  /**
+   * A longer gap between ticks means that the dispatcher itself was held up, as by a slow commit.
+   * That time does not count against a shard that owes an answer.
+   */
   private static final long OWN_STALL_MS = 50;
 
   /** Clients are told of an intake delay of this much, so that their timeouts can name it. */
@@ -53,13 +65,15 @@ public final class Dispatcher implements Stage {
   private final List<ShardBook> shards;
   private final Map<WorkerId, WorkerBook> workers = new LinkedHashMap<>();
   private final Map<String, SlotsNeeded> demand = new HashMap<>();
-  private final Lateness leaseLateness = new Lateness();
+  private final Lateness requestLateness = new Lateness();
   private final Lateness offerLateness = new Lateness();
-  private final LateRequests lateLeases = new LateRequests();
+  private final LateRequests lateRequests = new LateRequests();
   private final FailureLog failures;
   private final long startedAt;
 
-  /** Ids start from the clock, so that those of an earlier dispatcher fall outside this one's. */
+  /**
+   * Ids start from the clock, so that an earlier dispatcher's grants are not taken for this one's.
+   */
   private final long firstGrant;
 
   private long nextGrant;
@@ -101,7 +115,7 @@ public final class Dispatcher implements Stage {
     }
   }
 
-  /** Most leases and offers lead to no grant, and nothing waits for their offsets. */
+  /** Most work requests and offers lead to no grant, and nothing waits for their offsets. */
   @Override
   public boolean wantsCommitAfterInput() {
     return false;
@@ -111,11 +125,11 @@ public final class Dispatcher implements Stage {
     return figures;
   }
 
-  /** Leases and offers are repeated, so forgetting them all loses nothing. */
+  /** Work requests and offers are repeated, so forgetting them all loses nothing. */
   private void guard(Runnable step, long now) {
     Throwable failure = Attempt.failureOf(step);
     if (failure != null) {
-      failures.report("The dispatcher waits for new leases and offers", failure, now);
+      failures.report("The dispatcher waits for new work requests and offers", failure, now);
       workers.clear();
       demand.clear();
       shards.forEach(shard -> shard.offer = null);
@@ -131,9 +145,9 @@ public final class Dispatcher implements Stage {
         accept(offer, input.timestamp(), now);
       }
     } else {
-      WorkRequest lease = input.decodeOrSkip(WorkRequest::decode, ignore);
-      if (lease != null && Topics.isPart(lease.pool())) {
-        accept(lease, input.timestamp(), now);
+      WorkRequest request = input.decodeOrSkip(WorkRequest::decode, ignore);
+      if (request != null && Topics.isPart(request.pool())) {
+        accept(request, input.timestamp(), now);
       }
     }
   }
@@ -184,20 +198,21 @@ public final class Dispatcher implements Stage {
     news = true;
   }
 
-  private void accept(WorkRequest lease, long sentAt, long now) {
-    lateLeases.saw(now - sentAt, now);
-    long leasedAt = leaseLateness.adjust(sentAt, now);
-    if (lease.slots() == 0 || now - leasedAt > WorkRequest.STALE_MS) {
-      workers.remove(lease.worker());
+  private void accept(WorkRequest request, long sentAt, long now) {
+    lateRequests.saw(now - sentAt, now);
+    long requestedAt = requestLateness.adjust(sentAt, now);
+    if (request.slots() == 0 || now - requestedAt > WorkRequest.STALE_MS) {
+      workers.remove(request.worker());
       return;
     }
-    WorkerBook worker = workers.computeIfAbsent(lease.worker(), unused -> new WorkerBook(lease));
-    worker.lease = lease;
-    worker.leasedAt = leasedAt;
+    WorkerBook worker =
+        workers.computeIfAbsent(request.worker(), unused -> new WorkerBook(request));
+    worker.request = request;
+    worker.requestedAt = requestedAt;
     worker.heardAt = now;
     worker.unseen.removeIf(
         grant -> {
-          long seen = lease.seenGrants().getOrDefault(grant.shard().number, 0L);
+          long seen = request.seenGrants().getOrDefault(grant.shard().number, 0L);
           return isOwn(seen) && seen >= grant.id();
         });
     news = true;
@@ -217,8 +232,8 @@ public final class Dispatcher implements Stage {
                     shard.offer == null || shard.offeredAt < startedAt - WorkRequest.REPEAT_MS)) {
       return;
     }
-    // The grant, and the offer or lease that shows it answered, may each be read this late.
-    long lateMs = 2 * Math.max(leaseLateness.usualMs(), offerLateness.usualMs());
+    // The grant, and the offer or work request that shows it answered, may each be read this late.
+    long lateMs = 2 * Math.max(requestLateness.usualMs(), offerLateness.usualMs());
     Matching matching = new Matching();
     for (ShardBook shard : shards) {
       if (shard.unanswered.removeIf(grant -> grant.isExpired(now, lateMs))) {
@@ -239,8 +254,8 @@ public final class Dispatcher implements Stage {
         .forEach(
             worker -> {
               worker.unseen.removeIf(grant -> grant.isExpired(now, lateMs));
-              int idle = worker.lease.idle() - worker.expected();
-              matching.want(worker, idle, worker.lease.ahead() + Math.min(0, idle));
+              int idle = worker.request.idle() - worker.expected();
+              matching.want(worker, idle, worker.request.ahead() + Math.min(0, idle));
             });
     Map<Matching.Share, Integer> shares = matching.shares();
     shares.forEach((share, count) -> grant(share, Math.min(count, MAX_GRANT), now));
@@ -248,24 +263,24 @@ public final class Dispatcher implements Stage {
   }
 
   private boolean isReachable(WorkerBook worker, long now) {
-    WorkRequest lease = worker.lease;
-    return lease.idle() + lease.ahead() > 0
-        && lease.mailbox() != WorkRequest.NO_MAILBOX
-        && Math.abs(now - worker.leasedAt) <= WorkRequest.STALE_MS
-        && outlet.exists(layout.topics().batches(lease.pool()), lease.mailbox());
+    WorkRequest request = worker.request;
+    return request.idle() + request.ahead() > 0
+        && request.mailbox() != WorkRequest.NO_MAILBOX
+        && Math.abs(now - worker.requestedAt) <= WorkRequest.STALE_MS
+        && outlet.exists(layout.topics().batches(request.pool()), request.mailbox());
   }
 
   private void grant(Matching.Share share, int count, long now) {
     WorkerBook worker = share.worker();
-    WorkRequest lease = worker.lease;
-    long askedAt = lease.sentAt() + Math.max(0, now - worker.heardAt);
+    WorkRequest request = worker.request;
+    long askedAt = request.sentAt() + Math.max(0, now - worker.heardAt);
     Grant grant =
         new Grant(
             nextGrant++,
-            lease.worker(),
-            lease.pool(),
-            lease.mailbox(),
-            lease.wantsEndings(),
+            request.worker(),
+            request.pool(),
+            request.mailbox(),
+            request.wantsEndings(),
             share.queue(),
             count,
             askedAt);
@@ -277,26 +292,21 @@ public final class Dispatcher implements Stage {
     outlet.send(layout.topics().grants(), share.shard(), null, grant.encode());
   }
 
+  /** Forgets workers that have gone, asks for mailboxes, and brings the figures up to date. */
   private void survey(long now) {
     surveyedAt = now;
-    workers.values().removeIf(worker -> Math.abs(now - worker.leasedAt) > WorkRequest.STALE_MS);
+    workers.values().removeIf(worker -> Math.abs(now - worker.requestedAt) > WorkRequest.STALE_MS);
     Map<String, Pool> pools = new HashMap<>();
-    workers.values().stream()
-        .map(worker -> worker.lease)
-        .collect(Collectors.groupingBy(WorkRequest::pool))
-        .forEach(
-            (pool, leases) -> {
-              pools.put(
-                  pool,
-                  new Pool(leases.size(), leases.stream().mapToInt(WorkRequest::slots).sum()));
-              outlet.needMailboxes(
-                  pool,
-                  (int)
-                      leases.stream()
-                          .mapToLong(lease -> lease.worker().process())
-                          .distinct()
-                          .count());
-            });
+    Map<String, Set<Long>> processes = new HashMap<>();
+    for (WorkerBook worker : workers.values()) {
+      WorkRequest request = worker.request;
+      Pool others = pools.getOrDefault(request.pool(), new Pool(0, 0));
+      pools.put(request.pool(), new Pool(others.workers + 1, others.slots + request.slots()));
+      processes
+          .computeIfAbsent(request.pool(), unused -> new HashSet<>())
+          .add(request.worker().process());
+    }
+    processes.forEach((pool, members) -> outlet.needMailboxes(pool, members.size()));
     Map<String, List<Offer.Supply>> supplies =
         shards.stream()
             .flatMap(shard -> shard.supplies(now).stream())
@@ -311,11 +321,11 @@ public final class Dispatcher implements Stage {
 
   private Map<String, Long> queueWorkers() {
     long takeAll =
-        workers.values().stream().filter(worker -> worker.lease.queues().isEmpty()).count();
+        workers.values().stream().filter(worker -> worker.request.queues().isEmpty()).count();
     Map<String, Long> counts = new HashMap<>();
     demand.keySet().forEach(queue -> counts.put(queue, takeAll));
     workers.values().stream()
-        .flatMap(worker -> worker.lease.queues().stream().distinct())
+        .flatMap(worker -> worker.request.queues().stream().distinct())
         .forEach(queue -> counts.computeIfPresent(queue, (unused, count) -> count + 1));
     return counts;
   }

@@ -5,16 +5,16 @@ import dev.sheaf.protocol.internal.wire.WorkRequest;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Says in the log that every lease is read late, which nothing else would show. */
+/** Says in the log that every work request is read late, which nothing else would show. */
 final class LateRequests {
   private static final Logger LOG = LoggerFactory.getLogger(LateRequests.class);
 
-  /** Longer than it takes to read past the old leases after a restart. */
+  /** Longer than it takes to read past the old work requests after a restart. */
   private static final long FIRST_WARNING_MS = 10_000;
 
   private static final long WARN_EVERY_MS = 60_000;
 
-  /** 0 while leases are fresh. */
+  /** 0 while work requests are fresh. */
   private long warnAt;
 
   void saw(long ageMs, long now) {
@@ -25,7 +25,7 @@ final class LateRequests {
     } else if (now >= warnAt) {
       warnAt = now + WARN_EVERY_MS;
       LOG.warn(
-          "{}: their leases are {} ms old when read. Either this"
+          "{}: their work requests are {} ms old when read. Either this"
               + " machine's clock is ahead of the Kafka broker's, or this instance is overloaded",
           ageMs > Lateness.MOST_MS ? "No jobs go to workers" : "Jobs may reach workers late",
           ageMs);

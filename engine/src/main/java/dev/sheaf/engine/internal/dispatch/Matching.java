@@ -48,7 +48,10 @@ final class Matching {
     }
   }
 
-  /** No worker gets a job ahead while another could have started it. */
+  /**
+   * Idle slots are served first, so that no job waits in one worker's buffer while another worker
+   * could start it.
+   */
   Map<Share, Integer> shares() {
     serve(idle);
     serve(ahead);
@@ -58,12 +61,13 @@ final class Matching {
   private void serve(ArrayDeque<Want> turns) {
     while (!turns.isEmpty() && hasSupply()) {
       Want want = turns.remove();
-      PriorityQueue<OfferCursor> queue = mostUrgent(want.worker.lease.queues());
+      PriorityQueue<OfferCursor> queue = mostUrgent(want.worker.request.queues());
       if (queue == null) {
         continue;
       }
       OfferCursor cursor = queue.remove();
-      // Large wants go in runs, which the worker's own buffer puts back in order.
+      // A worker that wants very many jobs takes several in one turn, to keep the round short. Its
+      // own buffer puts them back in order of deadline.
       int jobs = 1 + Math.min(want.jobs, cursor.remaining()) / 64;
       shares.merge(new Share(want.worker, cursor.shard, cursor.queue()), jobs, Integer::sum);
       cursor.advance(jobs);

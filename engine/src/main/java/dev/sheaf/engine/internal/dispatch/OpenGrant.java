@@ -1,6 +1,6 @@
 package dev.sheaf.engine.internal.dispatch;
 
-/** A grant that still counts against a shard's offer, a worker's lease, or both. */
+/** A grant that still counts against a shard's offer, a worker's work request, or both. */
 record OpenGrant(long id, ShardBook shard, String queue, int count, long issuedAt) {
   /** {@code lateMs} is how much longer than usual its answer takes to be read. */
   boolean isExpired(long now, long lateMs) {

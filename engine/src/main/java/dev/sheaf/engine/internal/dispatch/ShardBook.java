@@ -15,11 +15,12 @@ final class ShardBook {
   long offeredAt;
   long lastAnswered;
 
-  /** Of the time since its last answer, how much the dispatcher could not have heard one. */
+  /** How much of the time since its last answer the dispatcher was itself held up. */
   long excusedMs;
 
   /**
-   * Whether it owes an answer for too long. It then gets no grants, or it would absorb them all.
+   * Whether its answer to a grant is overdue. It then gets no more grants: its jobs stay the most
+   * urgent, so it would draw every free slot.
    */
   boolean silent;
 

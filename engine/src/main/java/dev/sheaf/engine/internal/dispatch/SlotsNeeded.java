@@ -18,7 +18,7 @@ final class SlotsNeeded {
   /** The time that new workers need to start. */
   private static final long SCALE_UP_MS = 45_000;
 
-  /** No backlog is planned to be cleared faster, which keeps the figure finite when it is late. */
+  /** A backlog is given at least this long to clear, or an overdue one would need endless slots. */
   private static final long MIN_HORIZON_MS = 30_000;
 
   private record Sample(long at, long slots) {}
@@ -44,7 +44,7 @@ final class SlotsNeeded {
     }
   }
 
-  /** The figure now, given every shard's supply of this queue. */
+  /** Returns the highest figure of the last minute, given every shard's supply of this queue. */
   long update(List<Offer.Supply> supplies, long now) {
     roll(now);
     if (supplies.stream().anyMatch(Offer.Supply::paused)) {
@@ -57,8 +57,8 @@ final class SlotsNeeded {
     long ready = supplies.stream().mapToLong(Offer.Supply::ready).sum();
     long slots =
         (long) Math.ceil(perMs * jobMs + Math.min((double) ready, forBacklog(supplies, now)));
-    // Never fewer than are on long jobs, or a scaler would stop their workers. Short jobs must not
-    // count: a backlog fills every slot there is, and the figure could then only rise.
+    // Never fewer than the slots that run long jobs, or a scaler would stop their workers. Short
+    // jobs do not count: a backlog fills every slot there is, so the figure could only rise.
     slots =
         Math.max(
             Math.max(slots, Math.min(1, ready)),

@@ -6,22 +6,26 @@ import java.util.List;
 
 /** What the dispatcher knows of one worker. */
 final class WorkerBook {
+  /** Its grants whose deliveries it had not seen when it sent {@link #request}. */
   final List<OpenGrant> unseen = new ArrayList<>();
-  WorkRequest lease;
 
-  /** When Kafka accepted the lease, and when the dispatcher read it. */
-  long leasedAt;
+  WorkRequest request;
+
+  /** When Kafka accepted the work request, and when the dispatcher read it. */
+  long requestedAt;
 
   long heardAt;
 
-  /** Its last grant. The worker that has waited longest goes first. */
+  /** The id of its last grant. The worker that has waited longest for one goes first. */
   long lastServed;
 
-  WorkerBook(WorkRequest lease) {
-    this.lease = lease;
+  WorkerBook(WorkRequest request) {
+    this.request = request;
   }
 
-  /** Jobs on their way to it. A silent shard's are not counted on. */
+  /**
+   * How many jobs are on their way to it, leaving out grants that a silent shard has not answered.
+   */
   int expected() {
     int jobs = 0;
     for (OpenGrant grant : unseen) {

@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.Set;
 
 /** The distinct items of a batch with {@code dedup}, by jq's equality with exact numbers. */
-public final class ItemSet {
+final class ItemSet {
   private static final int ENTRY_BYTES = 96;
 
   private final Set<String> identities = new HashSet<>();
   private long heapBytes;
 
   /** Adds these items, and returns those that were new, in order. */
-  public List<byte[]> addAll(List<byte[]> items) {
+  List<byte[]> addAll(List<byte[]> items) {
     List<byte[]> added = new ArrayList<>(items.size());
     for (byte[] item : items) {
       String identity = identity(item);
@@ -30,11 +30,11 @@ public final class ItemSet {
     return added;
   }
 
-  public long heapBytes() {
+  long heapBytes() {
     return heapBytes;
   }
 
-  /** Equal for equal items. Compact strings and integers are their own identity, unparsed. */
+  /** Returns text that is equal for equal items. Strings and integers need no parsing for that. */
   private static String identity(byte[] item) {
     if (isPlain(item)) {
       return new String(item, StandardCharsets.ISO_8859_1);

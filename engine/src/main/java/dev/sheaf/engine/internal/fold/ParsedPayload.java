@@ -9,42 +9,35 @@ import java.util.Map;
  * A custom batch's payload as a tree. A fold's result shares with it all that the fold left alone,
  * so the new size follows from the parts that differ.
  */
-public final class ParsedPayload {
-  /** The heap for a byte of JSON at worst, which is lists of one list, and for the text. */
+final class ParsedPayload {
+  /** The most heap that a byte of JSON takes as a tree, with deeply nested lists, and as text. */
   private static final int HEAP_PER_BYTE = 56;
 
   private JsonNode value;
   private int size;
-  private byte[] text;
   private boolean changed;
 
-  public ParsedPayload(byte[] json) {
+  ParsedPayload(byte[] json) {
     value = Json.read(json);
     size = json.length;
-    text = json;
   }
 
   /** In bytes of compact JSON. */
-  public int size() {
+  int size() {
     return size;
   }
 
-  public long heapBytes() {
+  long heapBytes() {
     return (long) HEAP_PER_BYTE * size;
   }
 
   /** Whether a fold has changed it since it was read or last written. */
-  public boolean isChanged() {
+  boolean isChanged() {
     return changed;
   }
 
-  /** The JSON that it was read from, or last written as. */
-  public byte[] lastText() {
-    return text;
-  }
-
-  public byte[] write() {
-    text = Json.bytes(value);
+  byte[] write() {
+    byte[] text = Json.bytes(value);
     size = text.length;
     changed = false;
     return text;

@@ -1,4 +1,4 @@
-/** What folding does to items and payloads. */
+/** How contributions join a batch, in the list form and the custom form. Start at {@link Fold}. */
 @NullMarked
 package dev.sheaf.engine.internal.fold;
 

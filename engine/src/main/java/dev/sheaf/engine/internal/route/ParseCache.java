@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives what {@link EnqueueParser} gives, sooner. The contributions to one batch mostly have the
  * same bytes around their lists, and so the same settings and key. Once it knows those bytes, it
- * reads only the list. Whatever is in doubt goes to the parser, which alone words refusals.
+ * reads only the list. Anything in doubt goes to the parser, so that every refusal comes from
+ * there.
  */
 final class ParseCache {
   private static final int MAX_SURROUND_BYTES = 2_048;
@@ -26,8 +27,11 @@ final class ParseCache {
   /** The list may not be at the first bracket of the text. */
   private static final int BRACKETS_TRIED = 3;
 
-  /** Learning costs a second parse, which is wasted on a key that never comes again. */
-  private static final int MISSES_A_LESSON = 8;
+  /**
+   * Only one miss in this many is cached. That takes a second parse, which is wasted on a key that
+   * never comes again.
+   */
+  private static final int LEARN_EVERY = 8;
 
   /** Shared, since every partition may carry every key. The weight is roughly bytes of heap. */
   private static final Cache<ListSurround, Known> KNOWN =
@@ -46,7 +50,7 @@ final class ParseCache {
     ValidEnqueue enqueue = recall(text, offset, length, acceptedAt);
     if (enqueue == null) {
       enqueue = EnqueueParser.parse(text, offset, length, acceptedAt);
-      if (enqueue.policy().listForm() != null && misses++ % MISSES_A_LESSON == 0) {
+      if (enqueue.policy().listForm() != null && misses++ % LEARN_EVERY == 0) {
         learn(text, offset, length, enqueue);
       }
     }
@@ -92,7 +96,8 @@ final class ParseCache {
   private static void learn(byte[] text, int offset, int length, ValidEnqueue enqueue) {
     Payload.Listed listed = (Payload.Listed) enqueue.payload();
     JsonNode json = EnqueueParser.tree(text, offset, length);
-    // A start is judged against the clock, and a key of "only" some paths may cover the list.
+    // A start time means something else as the clock moves, and a key with "only" may depend on
+    // the list.
     if (json.has("run_at") || json.has("ready_at") || json.path("batch").path("key").has("only")) {
       return;
     }

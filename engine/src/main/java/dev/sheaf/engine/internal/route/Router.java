@@ -1,8 +1,7 @@
 package dev.sheaf.engine.internal.route;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.engine.internal.fold.CustomFold;
+import dev.sheaf.engine.internal.fold.Fold;
 import dev.sheaf.engine.internal.fold.jq.JqBudget;
 import dev.sheaf.engine.internal.stage.Attempt;
 import dev.sheaf.engine.internal.stage.Events;
@@ -35,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 public final class Router implements Stage {
   private static final int RECORD_BYTES = 65_536;
 
-  /** In jobs to create. A custom fold counts as all of it, and so travels alone. */
+  /**
+   * The most jobs that one record may create. An enqueue that runs jq counts as all of them, and so
+   * has a record to itself.
+   */
   private static final int RECORD_WORK = 1_000;
 
   private static final long DRY_RUN_STEPS = Limits.FULL_DRY_RUNS_IN_RECORD * CustomFold.STEPS;
@@ -107,8 +109,8 @@ public final class Router implements Stage {
               () -> {
                 ValidEnqueue enqueue =
                     parser.parse(record, span.offset(), span.length(), acceptedAt);
-                dryRun(enqueue, budget);
-                pass(new Routed(source, age(acceptedAt), caller, enqueue));
+                int work = dryRun(enqueue, budget);
+                pass(new Routed(source, age(acceptedAt), caller, enqueue), work);
               });
       if (failure != null) {
         byte[] text = Arrays.copyOfRange(record, span.offset(), span.offset() + span.length());
@@ -141,11 +143,13 @@ public final class Router implements Stage {
         "the service failed on this enqueue: " + Attempt.describe(failure));
   }
 
-  private static void dryRun(ValidEnqueue enqueue, JqBudget budget) {
-    if (!enqueue.hasCustomFold()) {
-      return;
+  /** Returns the work that the enqueue asks of its shard, or throws {@link Refusal}. */
+  private static int dryRun(ValidEnqueue enqueue, JqBudget budget) {
+    Fold fold = Fold.of(enqueue.policy());
+    if (fold == null) {
+      return 1;
     }
-    if (budget.remaining() < CustomFold.STEPS) {
+    if (fold.runsJq() && budget.remaining() < CustomFold.STEPS) {
       throw new Refusal(
           Refusal.Kind.JQ,
           "batch",
@@ -153,14 +157,13 @@ public final class Router implements Stage {
               + DRY_RUN_STEPS
               + " jq steps; send fewer custom folds in one record");
     }
-    CustomFold.dryRun(
-        requireNonNull(enqueue.policy().batch()).form(), enqueue.payload().json(), budget);
+    fold.dryRun(enqueue.payload(), budget);
+    return fold.runsJq() ? RECORD_WORK : enqueue.batches();
   }
 
-  private void pass(Routed routed) {
+  private void pass(Routed routed, int work) {
     ValidEnqueue enqueue = routed.enqueue();
     int shard = shardOf(routed);
-    int work = enqueue.hasCustomFold() ? RECORD_WORK : enqueue.batches();
     Parcel parcel = parcels[shard];
     if (parcel == null
         || parcel.work + work > RECORD_WORK

@@ -1,4 +1,4 @@
-/** The router: judges each enqueue once and passes it to its shard. */
+/** The router: validates each enqueue and passes it to its shard. */
 @NullMarked
 package dev.sheaf.engine.internal.route;
 

@@ -12,28 +12,17 @@ import java.util.function.Function;
 
 /** Answers clients' commands. One that has outlived its caller's timeout is dropped. */
 final class Commands {
-  private final ShardContext shard;
-  private final Results results;
-  private final Repairs repairs;
-  private final Scans scans;
-  private final SetAside setAside;
 
-  Commands(ShardContext shard, Lifecycle lifecycle, Results results, SetAside setAside) {
-    this.shard = shard;
-    this.results = results;
-    this.setAside = setAside;
-    this.repairs = new Repairs(shard, lifecycle);
-    this.scans = new Scans(shard, repairs);
-  }
+  private Commands() {}
 
-  void answer(Request request, long acceptedAt, long now) {
+  static void answer(ShardContext shard, Request request, long acceptedAt, long now) {
     if (now - acceptedAt <= request.timeoutMs()) {
-      shard.layout.reply(shard.outlet, request.caller(), run(request.command(), now));
+      shard.layout.reply(shard.outlet, request.caller(), run(shard, request.command(), now));
     }
   }
 
-  /** For a command that threw, and was taken back. */
-  void refuse(Request request, Throwable failure) {
+  /** Answers a command that threw, after its changes have been taken back. */
+  static void refuse(ShardContext shard, Request request, Throwable failure) {
     shard.layout.reply(
         shard.outlet,
         request.caller(),
@@ -41,22 +30,22 @@ final class Commands {
             "the service failed to do this, and changed nothing: " + Attempt.describe(failure)));
   }
 
-  Answer.Queues overview(long now) {
+  static Answer.Queues overview(ShardContext shard, long now) {
     return new Answer.Queues(
-        shard.queues.all().stream().map(QueueState::view).toList(), shard.delay.millis(now));
+        shard.queues.all().stream().map(QueueState::view).toList(), shard.intakeDelay.millis(now));
   }
 
-  private Answer run(Command command, long now) {
+  private static Answer run(ShardContext shard, Command command, long now) {
     if (command instanceof Command.Get get) {
-      return with(get.serial(), job -> new Answer.Found(shard.view(job)));
+      return withJob(shard, get.serial(), job -> new Answer.Found(shard.view(job)));
     } else if (command instanceof Command.Errors errors) {
-      return with(errors.serial(), job -> new Answer.History(shard.errors.of(job)));
+      return withJob(shard, errors.serial(), job -> new Answer.History(shard.errors.of(job)));
     } else if (command instanceof Command.Delete delete) {
-      return with(delete.serial(), this::delete);
+      return withJob(shard, delete.serial(), job -> delete(shard, job));
     } else if (command instanceof Command.Retry retry) {
-      return with(retry.serial(), job -> retry(job, now));
+      return withJob(shard, retry.serial(), job -> retry(shard, job, now));
     } else if (command instanceof Command.Finish finish) {
-      return results.finish(finish, now);
+      return Results.finish(shard, finish, now);
     } else if (command instanceof Command.Pause pause) {
       return shard.queues.setPaused(pause.queue(), pause.paused())
           ? new Answer.Done()
@@ -65,27 +54,28 @@ final class Commands {
                   + Limits.QUEUES_IN_SHARD
                   + " paused queues is reached; resume one first");
     } else if (command instanceof Command.ListJobs list) {
-      return scans.list(list);
+      return Scans.list(shard, list);
     } else if (command instanceof Command.Sweep sweep) {
-      return scans.sweep(sweep, now);
+      return Scans.sweep(shard, sweep, now);
     } else if (command instanceof Command.Aside aside) {
-      return setAside.answer(aside, now);
+      return SetAside.answer(shard, aside, now);
     }
-    return overview(now);
+    return overview(shard, now);
   }
 
-  private Answer with(long serial, Function<StoredJob, Answer> action) {
+  private static Answer withJob(
+      ShardContext shard, long serial, Function<StoredJob, Answer> action) {
     StoredJob job = shard.jobs.find(serial);
     return job == null || job.deleted ? new Answer.NotFound() : action.apply(job);
   }
 
-  private Answer delete(StoredJob job) {
-    repairs.delete(job);
+  private static Answer delete(ShardContext shard, StoredJob job) {
+    Repairs.delete(shard, job);
     return new Answer.Done();
   }
 
-  private Answer retry(StoredJob job, long now) {
-    return repairs.retry(job, now) || job.status == Status.READY
+  private static Answer retry(ShardContext shard, StoredJob job, long now) {
+    return Repairs.retry(shard, job, now) || job.status == Status.READY
         ? new Answer.Found(shard.view(job))
         : new Answer.Conflict(
             "job "

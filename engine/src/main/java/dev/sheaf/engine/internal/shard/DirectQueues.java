@@ -9,29 +9,24 @@ import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobJson;
 import java.nio.charset.StandardCharsets;
 
-/** Writes the ready jobs of direct queues to their topics. Written counts as completed. */
+/** Writes the ready jobs of direct queues to their topics. A job is complete once it is written. */
 final class DirectQueues {
-  private final ShardContext shard;
-  private final Lifecycle lifecycle;
 
-  DirectQueues(ShardContext shard, Lifecycle lifecycle) {
-    this.shard = shard;
-    this.lifecycle = lifecycle;
-  }
+  private DirectQueues() {}
 
   /** Writes one slice of each queue. Returns whether it wrote anything. */
-  boolean drain(long now) {
+  static boolean drain(ShardContext shard, long now) {
     boolean wrote = false;
     for (String name : shard.layout.directQueues()) {
       QueueState queue = shard.queues.find(name);
       if (queue != null && !queue.isPaused() && queue.ready.size() > 0) {
-        wrote |= drain(queue, shard.layout.topics().direct(name), now);
+        wrote |= drain(shard, queue, shard.layout.topics().direct(name), now);
       }
     }
     return wrote;
   }
 
-  private boolean drain(QueueState queue, String topic, long now) {
+  private static boolean drain(ShardContext shard, QueueState queue, String topic, long now) {
     if (!shard.outlet.exists(topic, 0)) {
       return false;
     }
@@ -39,16 +34,17 @@ final class DirectQueues {
     for (TimeIndex.Entry first = queue.ready.first();
         first != null && slice.hasRoom();
         first = queue.ready.first()) {
-      shard.workOn(first.serial(), job -> write(job, topic, slice, now));
+      shard.workOn(first.serial(), job -> write(shard, job, topic, slice, now));
     }
     return true;
   }
 
-  private void write(StoredJob job, String topic, Slice slice, long now) {
+  private static void write(
+      ShardContext shard, StoredJob job, String topic, Slice slice, long now) {
     slice.spend(job);
     byte[] payload = shard.payloads.json(job);
-    lifecycle.dequeue(job, Events.Seal.DELAY, now);
-    lifecycle.complete(job, now);
+    shard.lifecycle.dequeue(job, Events.Seal.DELAY, now);
+    shard.lifecycle.complete(job, now);
     String orderKey = job.policy.orderKey();
     shard.outlet.send(
         topic,

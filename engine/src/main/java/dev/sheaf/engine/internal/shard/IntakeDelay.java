@@ -5,12 +5,15 @@ final class IntakeDelay {
   /** A record of enqueues that has waited longer for its shard shows that the shard is behind. */
   private static final long BEHIND_MS = 250;
 
-  /** Clocks are to agree to about a second. A longer wait is never put down to them. */
+  /** Machines' clocks should agree to about a second, so no more of a wait than this is skew. */
   private static final long MOST_SKEW_MS = 2_000;
 
   private static final long WINDOW_MS = 1_500;
 
-  /** The least wait seen, which is the clocks' difference. It creeps up, to follow their drift. */
+  /**
+   * The shortest wait seen, taken as the skew between the router's clock and the shard's. It rises
+   * by a millisecond each second, to follow their drift.
+   */
   private double skewMs = MOST_SKEW_MS;
 
   private long lastAt;
@@ -34,7 +37,7 @@ final class IntakeDelay {
     return lastWaitMs > BEHIND_MS && Math.abs(now - lastAt) <= BEHIND_MS;
   }
 
-  /** From Kafka's acceptance to the fold, at worst in the last seconds; 0 if there was none. */
+  /** The longest time from Kafka's acceptance to the fold in the last few seconds, or 0. */
   long millis(long now) {
     roll(now);
     return Math.max(worstMs, worstBeforeMs);

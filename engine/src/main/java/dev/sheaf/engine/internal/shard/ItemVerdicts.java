@@ -11,21 +11,15 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
- * Takes a batch apart by its handler's verdicts. Done items leave; rejected ones go to a dead job;
- * those to retry stay, and the job fails; the rest share the handler's own outcome.
+ * Takes a batch apart by its handler's verdicts on single items. Items that are done leave it.
+ * Rejected ones move to a new dead job. Those to retry stay, and the job fails. Items with no
+ * verdict share the outcome of the whole run.
  */
 final class ItemVerdicts {
-  private final ShardContext shard;
-  private final Lifecycle lifecycle;
-  private final JobOutcomes ending;
 
-  ItemVerdicts(ShardContext shard, Lifecycle lifecycle, JobOutcomes ending) {
-    this.shard = shard;
-    this.lifecycle = lifecycle;
-    this.ending = ending;
-  }
+  private ItemVerdicts() {}
 
-  void apply(StoredJob job, Outcome outcome, long now) {
+  static void apply(ShardContext shard, StoredJob job, Outcome outcome, long now) {
     Payload.Listed all = shard.payloads.listed(job);
     Verdicts verdicts = outcome.verdicts();
     BitSet done = (BitSet) verdicts.done().clone();
@@ -39,39 +33,46 @@ final class ItemVerdicts {
       rest.clear();
     }
     if (!verdicts.reject().isEmpty()) {
-      reject(lifecycle.child(job, pick(all, verdicts.reject()), now), verdicts.reasons(), now);
+      reject(
+          shard,
+          shard.lifecycle.child(job, pick(all, verdicts.reject()), now),
+          verdicts.reasons(),
+          now);
     }
     if (retry.isEmpty() && rest.isEmpty()) {
       shard.payloads.set(job, pick(all, done));
-      lifecycle.complete(job, now);
+      shard.lifecycle.complete(job, now);
       return;
     }
     shard.queueOf(job).completedItems += done.cardinality();
     shard.payloads.set(job, pick(all, retry.isEmpty() ? rest : retry));
     if (retry.isEmpty()) {
-      ending.apply(job, outcome, now);
+      JobOutcomes.apply(shard, job, outcome, now);
       return;
     }
     if (!rest.isEmpty()) {
-      // Snoozed or killed, which the items that are to be retried must not share.
-      StoredJob others = lifecycle.child(job, pick(all, rest), now);
-      shard.lines.join(others, job);
-      ending.apply(others, outcome, now);
+      // The run was snoozed or killed, which must not apply to the items that are to be retried.
+      StoredJob others = shard.lifecycle.child(job, pick(all, rest), now);
+      shard.orderKeys.join(others, job);
+      JobOutcomes.apply(shard, others, outcome, now);
     }
     Failure failure =
         Objects.requireNonNullElse(
             outcome.failure(), Failure.of("the handler asked to retry " + items(job.items)));
-    ending.fail(job, failure, outcome.kind() == Outcome.Kind.FAILED ? outcome.time() : 0, now);
+    JobOutcomes.fail(
+        shard, job, failure, outcome.kind() == Outcome.Kind.FAILED ? outcome.time() : 0, now);
   }
 
-  private void reject(StoredJob rejected, List<String> reasons, long now) {
+  private static void reject(
+      ShardContext shard, StoredJob rejected, List<String> reasons, long now) {
     rejected.reasons = reasons;
     String why =
         reasons.stream()
             .filter(reason -> !reason.isEmpty())
             .distinct()
             .collect(Collectors.joining("; "));
-    ending.kill(
+    JobOutcomes.kill(
+        shard,
         rejected,
         new Failure(
             why.isEmpty() ? "the handler rejected " + items(rejected.items) : why,

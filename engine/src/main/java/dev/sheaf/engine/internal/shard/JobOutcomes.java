@@ -11,55 +11,51 @@ import java.util.SplittableRandom;
 /** What an outcome does to a job as a whole: success, snooze, kill, or failure with its retry. */
 final class JobOutcomes {
   private static final Failure NO_REASON = Failure.of("the handler gave no reason");
-  private final ShardContext shard;
-  private final Lifecycle lifecycle;
-  private final Bisection bisection;
 
-  JobOutcomes(ShardContext shard, Lifecycle lifecycle) {
-    this.shard = shard;
-    this.lifecycle = lifecycle;
-    this.bisection = new Bisection(shard, lifecycle);
-  }
+  private JobOutcomes() {}
 
-  void apply(StoredJob job, Outcome outcome, long now) {
+  static void apply(ShardContext shard, StoredJob job, Outcome outcome, long now) {
     Failure failure = Objects.requireNonNullElse(outcome.failure(), NO_REASON);
     switch (outcome.kind()) {
-      case DONE -> lifecycle.complete(job, now);
-      case SNOOZED -> lifecycle.runAgainAt(job, now + outcome.time(), now);
-      case KILLED -> kill(job, failure, now);
+      case DONE -> shard.lifecycle.complete(job, now);
+      case SNOOZED -> shard.lifecycle.runAgainAt(job, now + outcome.time(), now);
+      case KILLED -> kill(shard, job, failure, now);
       case FAILED -> {
         if (outcome.time() == 0 && Bisection.applies(job)) {
           shard.events.ended(job.policy.queue(), Events.Ending.RETRIED);
-          bisection.split(job, failure, now);
+          Bisection.split(shard, job, failure, now);
         } else {
-          fail(job, failure, outcome.time(), now);
+          fail(shard, job, failure, outcome.time(), now);
         }
       }
     }
   }
 
-  /** Spends an attempt. {@code retryAt} is 0 for the job's own backoff. */
-  void fail(StoredJob job, Failure failure, long retryAt, long now) {
+  /**
+   * Counts a failed attempt, and retries the job or kills it. A {@code retryAt} of 0 means after
+   * the job's own backoff.
+   */
+  static void fail(ShardContext shard, StoredJob job, Failure failure, long retryAt, long now) {
     if (job.attempts >= job.policy.effectiveRetryLimit()) {
-      kill(job, failure, now);
+      kill(shard, job, failure, now);
       return;
     }
-    lifecycle.recordError(job, failure, now);
+    shard.lifecycle.recordError(job, failure, now);
     job.attempts++;
-    // Seeded by the job, so that a replay decides the same.
+    // Seeded by the job, so that an aborted transaction gives the same delay when it is redone.
     double random =
         new SplittableRandom(job.serial * 31 + job.attempts + shard.number * 1_000_003L)
             .nextDouble();
     shard.events.ended(job.policy.queue(), Events.Ending.RETRIED);
-    lifecycle.runAgainAt(
+    shard.lifecycle.runAgainAt(
         job,
         retryAt != 0 ? retryAt : now + job.policy.effectiveBackoff().delayMs(job.attempts, random),
         now);
   }
 
-  void kill(StoredJob job, Failure failure, long now) {
-    ErrorView error = lifecycle.recordError(job, failure, now);
+  static void kill(ShardContext shard, StoredJob job, Failure failure, long now) {
+    ErrorView error = shard.lifecycle.recordError(job, failure, now);
     job.attempts++;
-    lifecycle.die(job, error, now);
+    shard.lifecycle.die(job, error, now);
   }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.engine.internal.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.protocol.internal.wire.ErrorView;
@@ -7,7 +9,7 @@ import dev.sheaf.protocol.internal.wire.Failure;
 
 /**
  * Takes back a job whose lease was not renewed. The job becomes a suspect, since it may be what
- * killed its worker; but only one that had started has stalled.
+ * killed its worker. If it had started, that also counts as a stall, and the fifth stall kills it.
  */
 final class LapsedLeases {
   private static final int FATAL_STALL = 5;
@@ -17,29 +19,19 @@ final class LapsedLeases {
           "stalled",
           null);
 
-  private final ShardContext shard;
-  private final Lifecycle lifecycle;
-  private final LeaseClocks clocks;
-  private final Bisection bisection;
-
-  LapsedLeases(ShardContext shard, Lifecycle lifecycle, LeaseClocks clocks) {
-    this.shard = shard;
-    this.lifecycle = lifecycle;
-    this.clocks = clocks;
-    this.bisection = new Bisection(shard, lifecycle);
-  }
+  private LapsedLeases() {}
 
   /** Does one slice of the leases that have lapsed. Returns whether it changed or sent anything. */
-  boolean run(long now) {
-    boolean changed = clocks.tick(now);
+  static boolean run(ShardContext shard, long now) {
+    boolean changed = shard.clocks.tick(now);
     Slice slice = Slice.ofTick();
-    for (long serial : clocks.lapsed()) {
+    for (long serial : shard.clocks.lapsed()) {
       if (slice.hasRoom()) {
         shard.workOn(
             serial,
             job -> {
               slice.spend(job);
-              takeBack(job, now);
+              takeBack(shard, job, now);
             });
         changed = true;
       }
@@ -47,29 +39,23 @@ final class LapsedLeases {
     return changed;
   }
 
-  private void takeBack(StoredJob job, long now) {
-    boolean started = clocks.end(job);
-    job.suspect = true;
-    if (job.deleted) {
-      lifecycle.remove(job);
-    } else if (started) {
-      stall(job, now);
-    } else {
-      lifecycle.requeue(job);
-    }
-  }
-
-  private void stall(StoredJob job, long now) {
-    shard.events.ended(job.policy.queue(), Events.Ending.STALLED);
-    if (Bisection.applies(job)) {
-      bisection.split(job, STALLED, now);
+  private static void takeBack(ShardContext shard, StoredJob job, long now) {
+    if (job.deleted || !requireNonNull(shard.clocks.find(job.serial)).started) {
+      Results.takeBack(shard, job, true);
       return;
     }
-    ErrorView error = lifecycle.recordError(job, STALLED, now);
+    shard.clocks.end(job);
+    job.suspect = true;
+    shard.events.ended(job.policy.queue(), Events.Ending.STALLED);
+    if (Bisection.applies(job)) {
+      Bisection.split(shard, job, STALLED, now);
+      return;
+    }
+    ErrorView error = shard.lifecycle.recordError(job, STALLED, now);
     if (++job.stalls >= FATAL_STALL) {
-      lifecycle.die(job, error, now);
+      shard.lifecycle.die(job, error, now);
     } else {
-      lifecycle.requeue(job);
+      shard.lifecycle.requeue(job);
     }
   }
 }

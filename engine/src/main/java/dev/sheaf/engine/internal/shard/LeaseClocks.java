@@ -15,12 +15,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When each lease ends, in memory only.
+ * When each lease ends. This is kept in memory only.
  *
- * <p>A lease that looks overdue may only have its renewal waiting in the results topic. So the
- * shard writes a mark there, and ends the leases that were overdue at that moment once it has read
- * the mark back. After a restore or an outage, when workers could not be heard, every lease gets a
- * new term.
+ * <p>A lease may look overdue while its renewal waits unread in the results topic. So the shard
+ * first writes a mark with the time to that topic. When it reads the mark back, it has read every
+ * earlier renewal, and ends the leases that were overdue at that time. After a restore or an
+ * outage, during which no renewal could be read, every lease gets a new term.
  */
 final class LeaseClocks {
   private static final long CHECK_EVERY_MS = 250;
@@ -28,7 +28,11 @@ final class LeaseClocks {
   private static final long MARK_LOST_MS = 30_000;
   private static final int LAPSES_AT_ONCE = 1_000;
 
-  /** Longer than an offer lasts, so that no slot is counted for two jobs. */
+  /**
+   * A job that has run for this long is reported as running, for the count of slots needed. This is
+   * longer than an offer stays fresh. Otherwise one shard's old offer could still show a job that
+   * has ended, while another's shows the next job in the same slot.
+   */
   private static final long LONG_RUN_MS = 5_000;
 
   /** What the shard has heard of a delivery. */
@@ -36,7 +40,7 @@ final class LeaseClocks {
     NONE,
     /** The shard was restored, and a worker may have confirmed the delivery before that. */
     FORGOTTEN,
-    /** It was read by a worker that does not have it, so no open transaction holds it up. */
+    /** A worker has read it and does not hold the job, so it is not stuck in its mailbox. */
     UNCLAIMED,
     CONFIRMED
   }
@@ -55,9 +59,10 @@ final class LeaseClocks {
     boolean started;
     long startedAt;
 
-    private Clock(StoredJob job, long endsAt) {
+    private Clock(StoredJob job, long beganAt, long endsAt) {
       this.token = job.token;
       this.queue = job.policy.queue();
+      this.beganAt = beganAt;
       this.endsAt = endsAt;
     }
   }
@@ -68,10 +73,10 @@ final class LeaseClocks {
   private long tickedAt;
   private long checkedAt;
 
-  /** The mark that is on its way, or 0. */
+  /** The time in the mark that was sent and has not come back yet, or 0. */
   private long mark;
 
-  /** Whether that mark may have been taken back with a step that failed. */
+  /** Whether that mark may never have been sent, because a step failed and was taken back. */
   private boolean markInDoubt;
 
   /** Results have been read up to this time, and some leases that ended before it remain. */
@@ -101,16 +106,13 @@ final class LeaseClocks {
       return;
     }
     long unconfirmedEnd = Math.min(now, job.dequeuedAt) + LeaseTerms.UNCONFIRMED_TERM_MS;
-    Clock clock = new Clock(job, Math.max(now + LeaseTerms.TERM_MS, unconfirmedEnd));
-    clock.beganAt = now;
+    Clock clock = new Clock(job, now, Math.max(now + LeaseTerms.TERM_MS, unconfirmedEnd));
     clock.delivery = DeliveryState.FORGOTTEN;
     clocks.put(job.serial, clock);
   }
 
   void start(StoredJob job, long now) {
-    Clock clock = new Clock(job, now + LeaseTerms.UNCONFIRMED_TERM_MS);
-    clock.beganAt = now;
-    clocks.put(job.serial, clock);
+    clocks.put(job.serial, new Clock(job, now, now + LeaseTerms.UNCONFIRMED_TERM_MS));
   }
 
   @Nullable Clock find(long serial) {
@@ -126,7 +128,10 @@ final class LeaseClocks {
     }
   }
 
-  /** Leaves an unconfirmed lease one term, in which a cut-off worker stops its handler. */
+  /**
+   * Shortens an unconfirmed lease to one term. That is long enough for a worker that has the job,
+   * but has lost Kafka, to stop its handler.
+   */
   void unclaimed(Clock clock) {
     if (clock.delivery != DeliveryState.CONFIRMED) {
       clock.delivery = DeliveryState.UNCLAIMED;
@@ -139,9 +144,9 @@ final class LeaseClocks {
     return longRuns.getOrDefault(queue, 0);
   }
 
-  /** Ends the job's lease, and tells a worker that asked for it. Returns whether it had started. */
-  boolean end(StoredJob job) {
-    Clock clock = requireNonNull(clocks.remove(job.serial));
+  /** Ends the job's lease, and tells its worker if that asked to be told. */
+  void end(StoredJob job) {
+    requireNonNull(clocks.remove(job.serial));
     StoredJob.Listener listener = job.listener;
     if (listener != null) {
       String topic = shard.layout.topics().batches(listener.pool());
@@ -155,10 +160,9 @@ final class LeaseClocks {
     }
     job.token = StoredJob.NONE;
     job.listener = null;
-    return clock.started;
   }
 
-  /** Returns whether it sent a mark. */
+  /** Sends a mark if some lease looks overdue. Returns whether it did. */
   boolean tick(long now) {
     long gap = now - tickedAt;
     tickedAt = now;

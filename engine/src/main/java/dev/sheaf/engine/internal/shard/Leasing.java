@@ -17,18 +17,10 @@ final class Leasing {
   private static final int RECORD_BYTES = 262_144;
   private static final int GRANT_BYTES = 4 << 20;
 
-  private final ShardContext shard;
-  private final Lifecycle lifecycle;
-  private final LeaseClocks clocks;
+  private Leasing() {}
 
-  Leasing(ShardContext shard, Lifecycle lifecycle, LeaseClocks clocks) {
-    this.shard = shard;
-    this.lifecycle = lifecycle;
-    this.clocks = clocks;
-  }
-
-  void answer(Grant grant, long grantedAt, long now) {
-    if (!hasMailbox(grant)) {
+  static void answer(ShardContext shard, Grant grant, long grantedAt, long now) {
+    if (!hasMailbox(shard, grant)) {
       return;
     }
     QueueState queue = shard.queues.find(grant.queue());
@@ -36,7 +28,7 @@ final class Leasing {
     if (queue != null
         && !queue.isPaused()
         && now - shard.grantLateness.adjust(grantedAt, now) <= Grant.EXPIRY_MS
-        && !shard.layout.directQueues().contains(queue.name)) {
+        && !shard.isDirect(queue.name)) {
       int recordBytes = 0;
       int grantBytes = 0;
       for (int i = 0; i < grant.count() && grantBytes < GRANT_BYTES; i++) {
@@ -44,13 +36,13 @@ final class Leasing {
         if (first == null) {
           break;
         }
-        shard.atHand = first.serial();
-        Mail.Leased leased = lease(shard.jobs.get(first.serial()), first.at(), grant, now);
-        shard.atHand = StoredJob.NONE;
+        shard.currentJob = first.serial();
+        Mail.Leased leased = lease(shard, shard.jobs.get(first.serial()), first.at(), grant, now);
+        shard.currentJob = StoredJob.NONE;
         shard.jobs.trim();
         int bytes = leased.job().encodedSize() + 24;
         if (!record.isEmpty() && recordBytes + bytes > RECORD_BYTES) {
-          deliver(grant, record);
+          deliver(shard, grant, record);
           record.clear();
           recordBytes = 0;
         }
@@ -59,34 +51,35 @@ final class Leasing {
         grantBytes += bytes;
       }
     }
-    deliver(grant, record);
+    deliver(shard, grant, record);
   }
 
-  /** Answers with no job. */
-  void decline(Grant grant) {
-    if (hasMailbox(grant)) {
-      deliver(grant, List.of());
+  /** Answers with an empty delivery, so that the worker and the dispatcher stop waiting for it. */
+  static void decline(ShardContext shard, Grant grant) {
+    if (hasMailbox(shard, grant)) {
+      deliver(shard, grant, List.of());
     }
   }
 
-  private boolean hasMailbox(Grant grant) {
+  private static boolean hasMailbox(ShardContext shard, Grant grant) {
     return shard.outlet.exists(shard.layout.topics().batches(grant.pool()), grant.mailbox());
   }
 
-  private Mail.Leased lease(StoredJob job, long rank, Grant grant, long now) {
-    lifecycle.dequeue(job, Events.Seal.LEASE, now);
+  private static Mail.Leased lease(
+      ShardContext shard, StoredJob job, long rank, Grant grant, long now) {
+    shard.lifecycle.dequeue(job, Events.Seal.LEASE, now);
     job.status = Status.IN_FLIGHT;
-    job.token = shard.meta.nextToken();
+    job.token = shard.counters.nextToken();
     job.listener =
         grant.wantsEndings()
             ? new StoredJob.Listener(grant.worker(), grant.pool(), grant.mailbox())
             : null;
     shard.jobs.save(job);
-    clocks.start(job, now);
+    shard.clocks.start(job, now);
     return new Mail.Leased(job.token, job.suspect, rank, shard.view(job));
   }
 
-  private void deliver(Grant grant, List<Mail.Leased> jobs) {
+  private static void deliver(ShardContext shard, Grant grant, List<Mail.Leased> jobs) {
     Mail.Delivery delivery =
         new Mail.Delivery(grant.worker(), shard.number, grant.id(), grant.askedAt(), jobs);
     shard.outlet.send(

@@ -1,7 +1,6 @@
 package dev.sheaf.engine.internal.shard;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
@@ -40,16 +39,19 @@ final class Lifecycle {
     this.shard = shard;
   }
 
-  /** Puts a job last in its order key, if it has one. The job before it can then gain no more. */
-  void joinLine(StoredJob job, long now) {
-    StoredJob last = shard.lines.last(job.policy);
+  /**
+   * Puts a job last in its order key, if it has one. This seals the job before it, since an item
+   * that joined that one later would overtake this job.
+   */
+  void joinOrderKey(StoredJob job, long now) {
+    StoredJob last = shard.orderKeys.last(job.policy);
     if (last != null) {
       seal(last, Events.Seal.ORDER, now);
     }
-    shard.lines.join(job, last);
+    shard.orderKeys.join(job, last);
   }
 
-  /** Does nothing unless the job is an open batch. Ends its {@code max_delay}. */
+  /** Closes an open batch to contributions, and ends its {@code max_delay}. Ignores other jobs. */
   void seal(StoredJob job, Events.Seal reason, long now) {
     if (!job.isOpen()) {
       return;
@@ -64,7 +66,7 @@ final class Lifecycle {
     shard.events.sealed(job.policy.queue(), reason, job.items);
   }
 
-  /** What leaving for a worker and leaving for a direct topic have in common. */
+  /** Seals and counts a job that is about to go to a worker or a direct topic. */
   void dequeue(StoredJob job, Events.Seal reason, long now) {
     seal(job, reason, now);
     if (job.dequeuedAt < job.readyAt) {
@@ -77,18 +79,18 @@ final class Lifecycle {
     releaseUniqueKey(job, UniqueRule.Scope.QUEUED);
   }
 
-  /** Back to waiting, in the place that it had. */
+  /** Makes the job ready with the deadline that it had, and so in its old place. */
   void requeue(StoredJob job) {
     job.status = Status.READY;
     shard.jobs.save(job);
   }
 
-  /** To run again at {@code readyAt}, with a deadline that counts from then. */
+  /** Lets the job run again at {@code readyAt}, with a deadline that counts from then. */
   void runAgainAt(StoredJob job, long readyAt, long now) {
     job.readyAt = Math.max(readyAt, now);
     job.deadline = job.readyAt + job.policy.maxLatencyMs();
     job.status = readyAt > now ? Status.SCHEDULED : Status.READY;
-    shard.lines.reorder(job);
+    shard.orderKeys.reorder(job);
     shard.jobs.save(job);
   }
 
@@ -121,8 +123,7 @@ final class Lifecycle {
 
   /** A sealed job, not yet saved, that takes over some of {@code parent}'s items. */
   StoredJob child(StoredJob parent, Payload.Listed items, long now) {
-    StoredJob child =
-        shard.jobs.create(shard.meta.nextSerial(now << Routed.AGE_SHIFT), parent.policy);
+    StoredJob child = shard.jobs.create(shard.newSerial(now), parent.policy);
     child.parent = parent.serial;
     child.sealed = true;
     child.status = Status.SCHEDULED;
@@ -136,9 +137,9 @@ final class Lifecycle {
     return child;
   }
 
-  /** The object keeps its last status, for an answer that shows it. */
+  /** Deletes the job from the store. The object keeps its fields, so that a reply can show it. */
   void remove(StoredJob job) {
-    shard.lines.leave(job);
+    shard.orderKeys.leave(job);
     shard.payloads.clear(job);
     shard.errors.clear(job);
     shard.jobs.remove(job);
@@ -151,7 +152,7 @@ final class Lifecycle {
       remove(job);
     } else {
       releaseUniqueKey(job, UniqueRule.Scope.ACTIVE);
-      shard.lines.leave(job);
+      shard.orderKeys.leave(job);
       shard.jobs.save(job);
     }
   }

@@ -1,6 +1,6 @@
 package dev.sheaf.engine.internal.shard;
 
-import dev.sheaf.engine.internal.fold.ItemSet;
+import dev.sheaf.engine.internal.fold.Fold;
 import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
@@ -18,41 +18,28 @@ final class NewJobs {
   /** A batch is not held this close to its deadline: it still has to reach a worker. */
   private static final long DEADLINE_MARGIN_MS = 1_000;
 
-  private final ShardContext shard;
-  private final Lifecycle lifecycle;
-
-  NewJobs(ShardContext shard, Lifecycle lifecycle) {
-    this.shard = shard;
-    this.lifecycle = lifecycle;
-  }
+  private NewJobs() {}
 
   static long holdEnd(long delayEnd, long deadline) {
     return Math.min(delayEnd, deadline - DEADLINE_MARGIN_MS);
   }
 
   /** Returns the last job made, which is the one that the receipt names. */
-  StoredJob open(Routed routed, long now) {
-    ValidEnqueue enqueue = routed.enqueue();
-    BatchRule rule = enqueue.policy().batch();
-    BatchRule.ListForm list = enqueue.policy().listForm();
-    if (rule == null || list == null) {
-      return create(routed, enqueue.payload(), true, now);
+  static StoredJob open(ShardContext shard, Routed routed, long now) {
+    Payload payload = routed.enqueue().payload();
+    Fold fold = Fold.of(routed.enqueue().policy());
+    List<? extends Payload> parts = fold == null ? List.of(payload) : fold.split(payload);
+    for (Payload full : parts.subList(0, parts.size() - 1)) {
+      create(shard, routed, full, false, now);
     }
-    Payload.Listed listed = (Payload.Listed) enqueue.payload();
-    if (list.dedup() && listed.items().size() > 1) {
-      listed = listed.with(new ItemSet().addAll(listed.items()));
-    }
-    List<Payload.Listed> parts = listed.split(list.limit(), rule.maxBytes());
-    for (Payload.Listed full : parts.subList(0, parts.size() - 1)) {
-      create(routed, full, false, now);
-    }
-    return create(routed, parts.get(parts.size() - 1), true, now);
+    return create(shard, routed, parts.get(parts.size() - 1), true, now);
   }
 
-  private StoredJob create(Routed routed, Payload payload, boolean last, long now) {
+  private static StoredJob create(
+      ShardContext shard, Routed routed, Payload payload, boolean last, long now) {
     ValidEnqueue enqueue = routed.enqueue();
     Policy policy = enqueue.policy();
-    StoredJob job = shard.jobs.create(shard.meta.nextSerial(routed.age()), policy);
+    StoredJob job = shard.jobs.create(shard.counters.nextSerial(routed.age()), policy);
     job.items = 1;
     shard.payloads.set(job, payload);
     job.holdsUniqueKey = policy.unique() != null;
@@ -67,21 +54,21 @@ final class NewJobs {
         reason = last ? Events.Seal.SCHEDULED : Events.Seal.BYTES;
       }
       if (reason == null) {
-        hold(job, rule, now);
+        hold(shard, job, rule, now);
       } else {
         job.sealed = true;
         shard.events.sealed(policy.queue(), reason, job.items);
       }
     }
-    lifecycle.joinLine(job, now);
+    shard.lifecycle.joinOrderKey(job, now);
     shard.jobs.save(job);
     return job;
   }
 
-  private void hold(StoredJob batch, BatchRule rule, long now) {
+  private static void hold(ShardContext shard, StoredJob batch, BatchRule rule, long now) {
     long delay = rule.maxDelayMs();
     if (delay == BatchRule.NO_DELAY_GIVEN) {
-      delay = shard.layout.directQueues().contains(batch.policy.queue()) ? DIRECT_DELAY_MS : 0;
+      delay = shard.isDirect(batch.policy.queue()) ? DIRECT_DELAY_MS : 0;
     }
     long until = holdEnd(now + delay, batch.deadline);
     if (until > now) {

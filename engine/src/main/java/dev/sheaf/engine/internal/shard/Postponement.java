@@ -8,31 +8,25 @@ import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.Status;
 
 /**
- * Moves out of the way a job on which a grant or a timer has thrown. It would be first again at the
- * next one, and hold up all the jobs behind it. It spends no attempt, and keeps the cause.
+ * Puts off a job for a minute after a grant or a timer has thrown on it. Otherwise it would be
+ * first again next time, and hold up all the jobs behind it. This costs the job no attempt, and a
+ * waiting job gets the cause among its errors.
  */
 final class Postponement {
   private static final long DELAY_MS = 60_000;
 
-  private final ShardContext shard;
-  private final Lifecycle lifecycle;
-  private final LeaseClocks clocks;
+  private Postponement() {}
 
-  Postponement(ShardContext shard, Lifecycle lifecycle, LeaseClocks clocks) {
-    this.shard = shard;
-    this.lifecycle = lifecycle;
-    this.clocks = clocks;
-  }
-
-  void apply(long serial, Throwable failure, long now) {
+  static void apply(ShardContext shard, long serial, Throwable failure, long now) {
     StoredJob job = shard.jobs.get(serial);
     switch (job.status) {
-      case IN_FLIGHT -> requireNonNull(clocks.find(serial)).endsAt = now + DELAY_MS;
+      case IN_FLIGHT -> requireNonNull(shard.clocks.find(serial)).endsAt = now + DELAY_MS;
       case COMPLETED, DEAD -> job.purgeAt = now + DELAY_MS;
       case SCHEDULED, READY -> {
         job.status = Status.SCHEDULED;
         job.readyAt = Math.max(job.readyAt, now + DELAY_MS);
-        lifecycle.recordError(job, new Failure(Attempt.describe(failure), "internal", null), now);
+        shard.lifecycle.recordError(
+            job, new Failure(Attempt.describe(failure), "internal", null), now);
       }
     }
     shard.jobs.save(job);

@@ -12,7 +12,10 @@ import java.util.List;
 final class RecordHalves {
   private RecordHalves() {}
 
-  /** In order. Empty if the record is of another kind, cannot be read, or holds only one. */
+  /**
+   * Returns the halves in order, or nothing if the record is of another kind, cannot be read, or
+   * holds a single enqueue or result.
+   */
   static List<Input> of(Input input) {
     List<byte[]> values = new ArrayList<>();
     Throwable unreadable =

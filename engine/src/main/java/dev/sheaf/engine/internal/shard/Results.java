@@ -11,47 +11,36 @@ import java.util.List;
 
 /** Applies what workers report. A report under any token but the job's current one is ignored. */
 final class Results {
-  private final ShardContext shard;
-  private final Lifecycle lifecycle;
-  private final LeaseClocks clocks;
-  private final JobOutcomes ending;
-  private final ItemVerdicts itemVerdicts;
 
-  Results(ShardContext shard, Lifecycle lifecycle, LeaseClocks clocks) {
-    this.shard = shard;
-    this.lifecycle = lifecycle;
-    this.clocks = clocks;
-    this.ending = new JobOutcomes(shard, lifecycle);
-    this.itemVerdicts = new ItemVerdicts(shard, lifecycle, ending);
-  }
+  private Results() {}
 
-  void apply(List<Result> results, long now) {
+  static void apply(ShardContext shard, List<Result> results, long now) {
     for (Result result : results) {
-      apply(result, now);
+      apply(shard, result, now);
       shard.jobs.trim();
     }
   }
 
-  private void apply(Result result, long now) {
-    LeaseClocks.Clock clock = clocks.find(result.job().serial());
+  private static void apply(ShardContext shard, Result result, long now) {
+    LeaseClocks.Clock clock = shard.clocks.find(result.job().serial());
     if (clock == null || clock.token != result.token() || result.job().shard() != shard.number) {
       return;
     }
     Result.Report report = result.report();
     if (report instanceof Outcome outcome) {
-      finish(shard.jobs.get(result.job().serial()), outcome, now);
+      finish(shard, shard.jobs.get(result.job().serial()), outcome, now);
     } else if (report == Result.Signal.HELD || report == Result.Signal.RUNNING) {
-      clocks.renew(clock, report == Result.Signal.RUNNING, now);
+      shard.clocks.renew(clock, report == Result.Signal.RUNNING, now);
     } else if (report == Result.Signal.HANDED_BACK) {
-      takeBack(shard.jobs.get(result.job().serial()), false);
+      takeBack(shard, shard.jobs.get(result.job().serial()), false);
     } else {
-      unclaimed(shard.jobs.get(result.job().serial()), clock);
+      unclaimed(shard, shard.jobs.get(result.job().serial()), clock);
     }
   }
 
-  /** A result that waits for its answer. */
-  Answer finish(Command.Finish command, long now) {
-    LeaseClocks.Clock clock = clocks.find(command.serial());
+  /** Applies a result that came as a command, because its sender waits for an answer. */
+  static Answer finish(ShardContext shard, Command.Finish command, long now) {
+    LeaseClocks.Clock clock = shard.clocks.find(command.serial());
     if (clock == null
         || (command.token() != Command.Finish.CURRENT_LEASE && command.token() != clock.token)) {
       return new Answer.NotFound();
@@ -65,7 +54,10 @@ final class Results {
     boolean plainSuccess = outcome.isPlainSuccess();
     byte[] delivered = plainSuccess ? null : shard.payloads.json(job);
     finish(
-        job, outcome.runMs() < 0 ? outcome.took(Math.max(0, now - job.dequeuedAt)) : outcome, now);
+        shard,
+        job,
+        outcome.runMs() < 0 ? outcome.took(Math.max(0, now - job.dequeuedAt)) : outcome,
+        now);
     if (job.deleted || plainSuccess) {
       return job.deleted ? new Answer.NotFound() : new Answer.Done();
     }
@@ -73,10 +65,10 @@ final class Results {
         shard.jobs.find(job.serial) != null ? shard.view(job) : shard.view(job, delivered));
   }
 
-  private void finish(StoredJob job, Outcome outcome, long now) {
-    clocks.end(job);
+  private static void finish(ShardContext shard, StoredJob job, Outcome outcome, long now) {
+    shard.clocks.end(job);
     if (job.deleted) {
-      lifecycle.remove(job);
+      shard.lifecycle.remove(job);
       return;
     }
     job.suspect = false;
@@ -87,34 +79,38 @@ final class Results {
     }
     String problem = outcome.verdicts().problemWith(job.policy, job.items);
     if (problem != null) {
-      ending.fail(job, Failure.of("the worker's verdicts were not applied: " + problem), 0, now);
+      JobOutcomes.fail(
+          shard, job, Failure.of("the worker's verdicts were not applied: " + problem), 0, now);
     } else if (outcome.verdicts().isEmpty()) {
-      ending.apply(job, outcome, now);
+      JobOutcomes.apply(shard, job, outcome, now);
     } else {
-      itemVerdicts.apply(job, outcome, now);
+      ItemVerdicts.apply(shard, job, outcome, now);
     }
   }
 
   /**
-   * The worker that it was meant for may have been killed by it before saying a word. Or that
-   * worker is cut off and running it, and then an order key must wait until the handler has been
-   * stopped, which is within a term of the sending.
+   * A worker found the delivery in its mailbox, and it was meant for another that never confirmed
+   * it. The job may have killed that worker at once, so it comes back as a suspect. But that worker
+   * may also have lost Kafka and be running it. Jobs of an order key must not overlap, so such a
+   * job waits out one term, by which time the worker has stopped its handler. So does any job whose
+   * confirmation the shard may have forgotten.
    */
-  private void unclaimed(StoredJob job, LeaseClocks.Clock clock) {
+  private static void unclaimed(ShardContext shard, StoredJob job, LeaseClocks.Clock clock) {
     if (clock.delivery == LeaseClocks.DeliveryState.NONE && job.policy.orderKey() == null) {
-      takeBack(job, true);
+      takeBack(shard, job, true);
     } else {
-      clocks.unclaimed(clock);
+      shard.clocks.unclaimed(clock);
     }
   }
 
-  private void takeBack(StoredJob job, boolean suspect) {
-    clocks.end(job);
+  /** Ends the lease at no cost to the job, which waits again in its old place. */
+  static void takeBack(ShardContext shard, StoredJob job, boolean suspect) {
+    shard.clocks.end(job);
     if (job.deleted) {
-      lifecycle.remove(job);
+      shard.lifecycle.remove(job);
     } else {
       job.suspect |= suspect;
-      lifecycle.requeue(job);
+      shard.lifecycle.requeue(job);
     }
   }
 }

@@ -17,21 +17,16 @@ import java.util.function.Predicate;
 final class Scans {
   private static final int PAGE_BYTES = 262_144;
 
-  private final ShardContext shard;
-  private final Repairs repairs;
+  private Scans() {}
 
-  Scans(ShardContext shard, Repairs repairs) {
-    this.shard = shard;
-    this.repairs = repairs;
-  }
-
-  Answer.Page list(Command.ListJobs command) {
+  static Answer.Page list(ShardContext shard, Command.ListJobs command) {
     List<JobView> page = new ArrayList<>();
     Slice slice = Slice.ofCommand();
     int[] bytes = {0};
     long from = Math.max(0, command.from());
     long next =
         scan(
+            shard,
             command.filter(),
             command.descending() ? 0 : from,
             command.descending() ? from : Long.MAX_VALUE,
@@ -48,21 +43,22 @@ final class Scans {
     return new Answer.Page(page, next);
   }
 
-  Answer.Tally sweep(Command.Sweep command, long now) {
+  static Answer.Tally sweep(ShardContext shard, Command.Sweep command, long now) {
     JobFilter filter = command.filter();
-    long to = Math.min(command.to(), shard.meta.lastSerial());
+    long to = Math.min(command.to(), shard.counters.lastSerial());
     boolean counting = command.action() == Command.Sweep.Action.COUNT;
     if (counting
         && filter.ids() == null
         && filter.types() == null
         && command.from() <= 0
-        && to == shard.meta.lastSerial()) {
-      return new Answer.Tally(countByQueueAndStatus(filter), Answer.FINISHED, to);
+        && to == shard.counters.lastSerial()) {
+      return new Answer.Tally(countByQueueAndStatus(shard, filter), Answer.FINISHED, to);
     }
     List<Long> matches = new ArrayList<>();
     Slice slice = Slice.ofCommand();
     long next =
         scan(
+            shard,
             filter,
             Math.max(0, command.from()),
             to,
@@ -76,21 +72,22 @@ final class Scans {
             });
     long count = 0;
     for (long serial : matches) {
-      if (command.action() == Command.Sweep.Action.DELETE) {
-        repairs.delete(shard.jobs.get(serial));
+      switch (command.action()) {
+        case COUNT -> count++;
+        case RETRY -> count += Repairs.retry(shard, shard.jobs.get(serial), now) ? 1 : 0;
+        case DELETE -> {
+          Repairs.delete(shard, shard.jobs.get(serial));
+          count++;
+        }
       }
-      count +=
-          command.action() != Command.Sweep.Action.RETRY
-                  || repairs.retry(shard.jobs.get(serial), now)
-              ? 1
-              : 0;
       shard.jobs.trim();
     }
     return new Answer.Tally(count, next, to);
   }
 
   /** Offers each match to {@code taker}. Returns the first serial not taken or not reached. */
-  private long scan(
+  private static long scan(
+      ShardContext shard,
       JobFilter filter,
       long low,
       long high,
@@ -120,13 +117,13 @@ final class Scans {
           break;
         }
       }
-    } else if (countByQueueAndStatus(filter) > 0) {
+    } else if (countByQueueAndStatus(shard, filter) > 0) {
       shard.jobs.scan(low, high, descending, visitor);
     }
     return next[0];
   }
 
-  private long countByQueueAndStatus(JobFilter filter) {
+  private static long countByQueueAndStatus(ShardContext shard, JobFilter filter) {
     long count = 0;
     for (QueueState queue : shard.queues.all()) {
       for (Status status : Status.values()) {

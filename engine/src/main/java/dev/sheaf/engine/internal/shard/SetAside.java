@@ -19,22 +19,15 @@ import java.util.function.Function;
 
 /** Keeps a record of enqueues or results that the shard could not apply, and replays it by hand. */
 final class SetAside {
-  private final ShardContext shard;
-  private final Intake intake;
-  private final Results results;
 
-  SetAside(ShardContext shard, Intake intake, Results results) {
-    this.shard = shard;
-    this.intake = intake;
-    this.results = results;
-  }
+  private SetAside() {}
 
-  void keep(Input input, Throwable failure, long now) {
+  static void keep(ShardContext shard, Input input, Throwable failure, long now) {
     byte[] value = requireNonNull(input.value());
     String holds = "a message that this release cannot read";
-    if (isOfEnqueues(input.topic()) && decodes(value, Routed::decode)) {
+    if (isOfEnqueues(shard, input.topic()) && decodes(value, Routed::decode)) {
       // They count as applied from here on, so that only a replay by hand can fold them.
-      List<Routed> unseen = intake.unseen(Routed.decode(value));
+      List<Routed> unseen = Intake.unseen(shard, Routed.decode(value));
       if (unseen.isEmpty()) {
         return;
       }
@@ -44,7 +37,7 @@ final class SetAside {
       List<Result> reports = Result.decode(value);
       holds = count(reports.size(), "report") + " from a worker";
     }
-    JobId id = new JobId(shard.meta.nextSerial(now << Routed.AGE_SHIFT), shard.number);
+    JobId id = new JobId(shard.newSerial(now), shard.number);
     shard.aside.add(
         new AsideView(id, now, input.topic(), input.offset(), holds, Attempt.describe(failure)),
         value);
@@ -53,7 +46,7 @@ final class SetAside {
   }
 
   /** If a replay throws, the record stays, since its removal is taken back with the rest. */
-  Answer answer(Command.Aside command, long now) {
+  static Answer answer(ShardContext shard, Command.Aside command, long now) {
     if (command.verb() == Command.Aside.Verb.LIST) {
       return new Answer.AsideRecords(shard.aside.list(command.serial()));
     }
@@ -62,16 +55,16 @@ final class SetAside {
       return new Answer.NotFound();
     }
     if (command.verb() == Command.Aside.Verb.REPLAY) {
-      if (isOfEnqueues(kept.view().topic())) {
-        intake.accept(decode(kept.value(), Routed::decode), now);
+      if (isOfEnqueues(shard, kept.view().topic())) {
+        Intake.accept(shard, decode(kept.value(), Routed::decode), now);
       } else if (!Frame.CLOCK_MARK.labels(kept.value())) {
-        results.apply(decode(kept.value(), Result::decode), now);
+        Results.apply(shard, decode(kept.value(), Result::decode), now);
       }
     }
     return new Answer.Done();
   }
 
-  private boolean isOfEnqueues(String topic) {
+  private static boolean isOfEnqueues(ShardContext shard, String topic) {
     return topic.equals(shard.layout.topics().routed());
   }
 
@@ -91,7 +84,10 @@ final class SetAside {
     return Attempt.failureOf(() -> decode(value, decoder)) == null;
   }
 
-  /** A newer message is this record's fault, where a newer stored value would stop the shard. */
+  /**
+   * A message of a newer release fails only its own replay. Left as it is, the exception would mean
+   * that the store is of a newer release, and stop the shard.
+   */
   private static <T> T decode(byte[] value, Function<byte[], T> decoder) {
     try {
       return decoder.apply(value);

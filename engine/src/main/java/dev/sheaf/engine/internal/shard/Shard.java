@@ -1,5 +1,6 @@
 package dev.sheaf.engine.internal.shard;
 
+import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.shard.state.TimeIndex;
 import dev.sheaf.engine.internal.stage.Attempt;
@@ -10,12 +11,13 @@ import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One shard. It runs {@link ShardSteps}, and sees to it that none of them can stop it.
+ * One shard. It runs {@link ShardSteps}, and makes sure that a step that throws does not stop it.
  *
  * <p>Steps take effect together at a savepoint: before each commit, and when much is held. If one
  * throws, the shard goes back to the last savepoint and redoes the records since, each with a
@@ -24,29 +26,35 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * enqueues, results  halved until the one at fault is found, which is set aside for a replay
  * a command          refused
- * a grant, a timer   its job is put off; failing that, its queue is paused or its kind rests
+ * a grant, a timer   its job is put off; failing that, its queue is paused or its chore rests
  * </pre>
  */
 public final class Shard implements Stage {
   private static final long MOST_HELD_BYTES = 2 << 20;
 
-  /** Finding one bad enqueue among a thousand takes ten. Each makes the shard go back once more. */
+  /**
+   * How often one recovery may halve a record. Finding one bad enqueue among a thousand takes ten
+   * cuts, and each makes the shard go back to its savepoint once more.
+   */
   private static final int MOST_CUTS = 64;
 
-  /** A shard with many jobs in flight makes fewer, or going back would outlast the transaction. */
+  /**
+   * Going back reads every job in flight and every record set aside. A shard with many of those
+   * makes fewer cuts, or the recovery would outlast its transaction.
+   */
   private static final long MOST_ENTRIES_FOR_CUTS = 100_000;
 
   private static final long REST_MS = 10_000;
   private static final ShardSteps.Chore[] CHORES = ShardSteps.Chore.values();
 
-  /** What the shard shows of itself. */
+  /** What the shard shows in metrics. */
   public record Figures(Answer.Queues overview, long setAside) {}
 
   private final ShardSetting setting;
   private final long mostHeldBytes;
   private final List<Input> sinceSavepoint = new ArrayList<>();
   private final long[] restingSince = new long[CHORES.length];
-  private ShardSteps steps;
+  private ShardContext shard;
   private long inputBytes;
   private long blamedJob;
   private boolean changed;
@@ -55,14 +63,14 @@ public final class Shard implements Stage {
   public Shard(ShardSetting setting, long now) {
     this.setting = setting;
     this.mostHeldBytes = Math.min(MOST_HELD_BYTES, setting.cache().shareBytes() / 4);
-    this.steps = new ShardSteps(setting, null, now);
+    this.shard = new ShardContext(setting, null, now);
   }
 
   @Override
   public void receive(Input input, long now) {
     sinceSavepoint.add(input);
     inputBytes += 100 + (input.value() == null ? 0 : input.value().length);
-    step(() -> steps.receive(input, now), now);
+    step(() -> ShardSteps.receive(shard, input, now), now);
   }
 
   @Override
@@ -75,44 +83,53 @@ public final class Shard implements Stage {
           }
         },
         now);
-    return changed || steps.isOfferDue(now);
+    return changed || shard.offering.isDue(now);
   }
 
   @Override
   public void beforeCommit(long now) {
-    Runnable offer = () -> steps.offer(now);
+    Runnable offer = () -> shard.offering.send(now);
     Throwable failure = withSavepoint(offer, now);
     if (failure != null) {
       redo(failure, now);
       failure = withSavepoint(offer, now);
     }
     if (failure != null) {
-      steps.report("Shard " + setting.number() + " made no offer", failure, now);
+      report("made no offer", failure, now);
     }
   }
 
   @Override
   public void close() {
-    steps.close();
+    shard.jobs.close();
   }
 
-  /** As of now; or as they last were, if they cannot be read. */
+  /** Returns the current figures, or the last ones if reading them throws. */
   public Figures figures(long now) {
-    Throwable failure = Attempt.failureOf(() -> figures = steps.figures(now));
+    Throwable failure =
+        Attempt.failureOf(
+            () -> figures = new Figures(Commands.overview(shard, now), shard.aside.count()));
     if (failure != null) {
-      steps.report("Shard " + setting.number() + " shows old figures", failure, now);
+      report("shows old figures", failure, now);
     }
     return figures;
   }
 
   /** By queue, the job that a grant would get first. */
   public Map<String, TimeIndex.Entry> firstReady() {
-    return steps.firstReady();
+    Map<String, TimeIndex.Entry> firsts = new HashMap<>();
+    for (QueueState queue : shard.queues.all()) {
+      TimeIndex.Entry first = queue.isPaused() ? null : queue.ready.first();
+      if (first != null) {
+        firsts.put(queue.name, first);
+      }
+    }
+    return firsts;
   }
 
   private void run(ShardSteps.Chore chore, long now) {
     if (Math.abs(now - restingSince[chore.ordinal()]) >= REST_MS) {
-      changed |= steps.run(chore, now);
+      changed |= ShardSteps.run(shard, chore, now);
     }
   }
 
@@ -120,7 +137,7 @@ public final class Shard implements Stage {
     Throwable failure = Attempt.failureOf(step);
     if (failure != null) {
       goBack(now);
-    } else if (inputBytes + steps.heldBytes() > mostHeldBytes) {
+    } else if (inputBytes + shard.store.heapBytes() + shard.outlet.heapBytes() > mostHeldBytes) {
       failure = withSavepoint(() -> {}, now);
     }
     if (failure != null) {
@@ -134,12 +151,12 @@ public final class Shard implements Stage {
         Attempt.failureOf(
             () -> {
               step.run();
-              steps.flush(now);
+              shard.flush(now);
             });
     if (failure != null) {
       goBack(now);
     } else {
-      steps.release();
+      shard.release();
       sinceSavepoint.clear();
       inputBytes = 0;
     }
@@ -147,20 +164,20 @@ public final class Shard implements Stage {
   }
 
   private void goBack(long now) {
-    blamedJob = steps.jobAtHand();
-    steps.close();
-    steps = new ShardSteps(setting, steps, now);
+    blamedJob = shard.currentJob;
+    shard.jobs.close();
+    shard = new ShardContext(setting, shard, now);
   }
 
-  /** Ticks are not kept, as the next one does whatever is still due. */
+  /** Redoes the records since the savepoint, one at a time, and then the chores that are due. */
   private void redo(Throwable cause, long now) {
-    steps.report(
-        "Shard " + setting.number() + " takes back its last steps to redo them", cause, now);
+    report("takes back its last steps to redo them", cause, now);
     Deque<Input> left = new ArrayDeque<>(sinceSavepoint);
-    long cutsLeft = Math.min(MOST_CUTS, MOST_ENTRIES_FOR_CUTS / (1 + steps.startCost()));
+    long entriesToGoBack = 1 + shard.clocks.count() + shard.aside.count();
+    long cutsLeft = Math.min(MOST_CUTS, MOST_ENTRIES_FOR_CUTS / entriesToGoBack);
     while (!left.isEmpty()) {
       Input input = left.remove();
-      Throwable failure = withSavepoint(() -> steps.receive(input, now), now);
+      Throwable failure = withSavepoint(() -> ShardSteps.receive(shard, input, now), now);
       if (failure != null) {
         List<Input> halves = cutsLeft-- > 0 ? RecordHalves.of(input) : List.of();
         if (halves.isEmpty()) {
@@ -175,7 +192,7 @@ public final class Shard implements Stage {
       Throwable failure = withSavepoint(() -> run(chore, now), now);
       if (failure != null && !postponeBlamedJob(failure, now)) {
         restingSince[chore.ordinal()] = now;
-        steps.report("Shard " + setting.number() + " lets its " + chore + " rest", failure, now);
+        report("lets its " + chore + " rest", failure, now);
       }
     }
     changed = true;
@@ -185,20 +202,24 @@ public final class Shard implements Stage {
     Topics topics = setting.layout().topics();
     boolean isGrant = input.topic().equals(topics.grants());
     if (isGrant && !postponeBlamedJob(failure, now)) {
-      withSavepoint(() -> steps.pauseQueueOf(input, failure, now), now);
+      withSavepoint(() -> ShardSteps.pauseQueueOf(shard, input, failure, now), now);
     }
-    Throwable again = withSavepoint(() -> steps.giveUpOn(input, failure, now), now);
+    Throwable again = withSavepoint(() -> ShardSteps.giveUpOn(shard, input, failure, now), now);
     if (again != null && (isGrant || input.topic().equals(topics.commands()))) {
-      steps.report("Left " + input.place() + " unanswered", again, now);
+      shard.failures.report("Left " + input.place() + " unanswered", again, now);
     } else if (again != null) {
       // To go on would lose the record.
       throw new IllegalStateException("cannot set aside " + input.place(), again);
     }
   }
 
+  private void report(String consequence, Throwable failure, long now) {
+    shard.failures.report("Shard " + shard.number + " " + consequence, failure, now);
+  }
+
   private boolean postponeBlamedJob(Throwable failure, long now) {
     long serial = blamedJob;
     return serial != StoredJob.NONE
-        && withSavepoint(() -> steps.postpone(serial, failure, now), now) == null;
+        && withSavepoint(() -> Postponement.apply(shard, serial, failure, now), now) == null;
   }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.engine.internal.shard;
 
+import dev.sheaf.engine.internal.fold.FoldAllowance;
+import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.shard.state.AsideRecords;
 import dev.sheaf.engine.internal.shard.state.BufferedStore;
 import dev.sheaf.engine.internal.shard.state.Errors;
@@ -14,61 +16,85 @@ import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.FailureLog;
 import dev.sheaf.engine.internal.stage.Lateness;
 import dev.sheaf.engine.internal.stage.Layout;
-import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One shard's state and surroundings, as every command sees them. */
+/**
+ * One shard's state and surroundings, as each of its steps sees them. Nothing that a step stores or
+ * sends leaves this object before {@link #release}, so {@link Shard} can take a failed step back by
+ * throwing the object away.
+ */
 final class ShardContext {
   final int number;
   final Layout layout;
-  final Outlet outlet;
   final Events events;
-  final BufferedStore store;
-  final ShardCounters meta;
-  final Queues queues;
-  final Jobs jobs;
-  final Payloads payloads;
-  final Errors errors;
-  final OrderKeyQueues lines;
+  final HeldOutlet outlet;
 
+  // Read from the store.
+  final BufferedStore store;
+  final ShardCounters counters;
+  final Queues queues;
+  final Payloads payloads;
+  final Jobs jobs;
+  final Errors errors;
+  final OrderKeyQueues orderKeys;
   final AsideRecords aside;
+
+  // In memory only.
   final FailureLog failures;
   final FoldAllowance allowance;
-  final IntakeDelay delay;
+  final IntakeDelay intakeDelay;
   final Lateness grantLateness;
+  final Lifecycle lifecycle = new Lifecycle(this);
+  final Timers timers = new Timers(this);
+  final Offering offering;
+  final LeaseClocks clocks;
 
   /** The job that a grant or a timer is working on, and that is to blame if it throws. */
-  long atHand = StoredJob.NONE;
+  long currentJob = StoredJob.NONE;
 
-  /** {@code earlier} is the context that a failed step has spoilt, if there is one. */
-  ShardContext(ShardSetting setting, Outlet outlet, @Nullable ShardContext earlier) {
-    this.number = setting.number();
-    this.layout = setting.layout();
-    this.outlet = outlet;
-    this.events = setting.events();
+  /** Starts from the store, and takes what is not stored from {@code earlier}, if there is one. */
+  ShardContext(ShardSetting setting, @Nullable ShardContext earlier, long now) {
+    number = setting.number();
+    layout = setting.layout();
+    events = setting.events();
+    outlet = new HeldOutlet(setting.outlet());
     store = new BufferedStore(setting.store());
-    meta = new ShardCounters(store, layout.shards());
+    counters = new ShardCounters(store, layout.shards());
     queues = new Queues(store);
     payloads = new Payloads(store);
     jobs = new Jobs(store, queues, payloads, setting.cache());
     errors = new Errors(store);
-    lines = new OrderKeyQueues(store, jobs);
+    orderKeys = new OrderKeyQueues(store, jobs);
     aside = new AsideRecords(store);
     failures = earlier != null ? earlier.failures : new FailureLog(Events.StageKind.SHARD, events);
     allowance = earlier != null ? earlier.allowance : new FoldAllowance();
-    delay = earlier != null ? earlier.delay : new IntakeDelay();
+    intakeDelay = earlier != null ? earlier.intakeDelay : new IntakeDelay();
     grantLateness = earlier != null ? earlier.grantLateness : new Lateness();
+    offering = new Offering(this, earlier != null ? earlier.offering : null);
+    clocks = new LeaseClocks(this, earlier != null ? earlier.clocks : null, now);
   }
 
-  /** Runs the action on a job that an index names. If it throws, that job is {@link #atHand}. */
+  /**
+   * Runs the action on a job that an index names. If it throws, that job is {@link #currentJob}.
+   */
   void workOn(long serial, Consumer<StoredJob> action) {
-    atHand = serial;
+    currentJob = serial;
     action.accept(jobs.get(serial));
-    atHand = StoredJob.NONE;
+    currentJob = StoredJob.NONE;
     jobs.trim();
+  }
+
+  /** Whether the queue's jobs are written to a topic of their own, and go to no worker. */
+  boolean isDirect(String queue) {
+    return layout.directQueues().contains(queue);
+  }
+
+  /** Returns a serial for something that the shard itself makes now, and no enqueue. */
+  long newSerial(long now) {
+    return counters.nextSerial(now << Routed.AGE_SHIFT);
   }
 
   JobId id(StoredJob job) {
@@ -105,10 +131,16 @@ final class ShardContext {
         payload);
   }
 
-  /** Puts all that is changed in memory among the writes that {@link #store} holds. */
+  /** Encodes all that has changed in memory. This may still throw, so the writes are still held. */
   void flush(long now) {
     jobs.flush();
     queues.flush(now);
-    meta.flush();
+    counters.flush();
+  }
+
+  /** Stores and sends what {@link #flush} has made ready. */
+  void release() {
+    store.flush();
+    outlet.release();
   }
 }

@@ -2,7 +2,10 @@ package dev.sheaf.engine.internal.shard;
 
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 
-/** Bounds the work of one step, since a step that outlasts its transaction replays for ever. */
+/**
+ * Bounds the work of one step. A step that outlasts its transaction would be aborted and run again
+ * for ever.
+ */
 final class Slice {
   private long work;
 

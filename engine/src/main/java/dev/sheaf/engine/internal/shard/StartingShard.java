@@ -43,8 +43,9 @@ public final class StartingShard implements Stage {
     this.condemned = condemned;
     this.discards = discards;
     fingerprint = Census.fingerprint(setting.store());
-    // A runtime that fails just then may not wipe the copy. And if the shard has run elsewhere
-    // since, the new copy may have been left behind in its turn.
+    // The copy is trusted only if it was wiped and restored with nothing changed since. A runtime
+    // that fails at the wrong moment may not have wiped it. And if the shard has run elsewhere
+    // meanwhile, the new copy may itself have missed a deletion.
     boolean restored =
         !condemned.isSet()
             && Arrays.equals(discards.fingerprints.get(setting.number()), fingerprint);

@@ -13,14 +13,12 @@ final class Timers {
   private static final int NEWLY_DUE_AT_ONCE = 200;
 
   private final ShardContext shard;
-  private final Lifecycle lifecycle;
 
   /** When the last slice ran, if it left some over; or 0. */
   private long leftOverAt;
 
-  Timers(ShardContext shard, Lifecycle lifecycle) {
+  Timers(ShardContext shard) {
     this.shard = shard;
-    this.lifecycle = lifecycle;
   }
 
   /** Does one slice. Returns whether it changed anything. */
@@ -48,9 +46,9 @@ final class Timers {
         job -> {
           slice.spend(job);
           if (job.status == Status.SCHEDULED) {
-            lifecycle.requeue(job);
+            shard.lifecycle.requeue(job);
           } else {
-            lifecycle.remove(job);
+            shard.lifecycle.remove(job);
           }
         });
   }

@@ -1,5 +1,6 @@
 /**
- * A shard: the only authority on its jobs. One small class for each thing that can happen to one.
+ * A shard: the only authority on its jobs. Each thing that can happen to a job has a small class
+ * here. Start at {@link ShardSteps}, which calls them.
  */
 @NullMarked
 package dev.sheaf.engine.internal.shard;

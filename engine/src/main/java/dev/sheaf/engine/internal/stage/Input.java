@@ -25,14 +25,15 @@ public record Input(
     @Nullable Caller caller) {
   private static final Logger LOG = LoggerFactory.getLogger(Input.class);
 
-  /** For a message. */
+  /** Says where the record is, for a log or an error message. */
   public String place() {
     return "offset " + offset + " of " + topic + "-" + partition;
   }
 
   /**
-   * The message in this record. Null, with a warning, if it is garbage; and null after a call of
-   * {@code ifUnreadable} if it is a message, but of a later release or with a wrong body.
+   * Returns the message in this record, or null if there is none to act on. Bytes that Sheaf did
+   * not write get a warning. A message of a later release, or with a damaged body, goes to {@code
+   * ifUnreadable}.
    */
   public <T> @Nullable T decodeOrSkip(
       Function<byte @Nullable [], T> decoder, Consumer<RuntimeException> ifUnreadable) {

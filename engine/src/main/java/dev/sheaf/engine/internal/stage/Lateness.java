@@ -3,14 +3,14 @@ package dev.sheaf.engine.internal.stage;
 /**
  * How late the records of one partition usually are when they are read.
  *
- * <p>Requests for work, offers and grants go stale. But if all of them come late, because the
- * instance is starved or its clock is ahead, ignoring them would stop all work. So their age counts
- * only beyond the usual: the least delay in the last second or two of reading.
+ * <p>Work requests, offers and grants are ignored when they are old. But if all of them come late,
+ * because the instance is overloaded or its clock is ahead, that would stop all work. So their age
+ * counts only beyond the usual delay, which is the shortest of the last second or two.
  */
 public final class Lateness {
   private static final long WINDOW_MS = 1_000;
 
-  /** Anything later is history, which is read again after a restart. */
+  /** A longer delay is never usual: such records are old ones, read again after a restart. */
   public static final long MOST_MS = 30_000;
 
   private long windowBegan;

@@ -9,7 +9,10 @@ public interface Outlet {
 
   void send(String topic, int partition, byte @Nullable [] key, byte[] value);
 
-  /** Ask before sending to a pool's or a direct queue's topic: a send to nowhere is fatal. */
+  /**
+   * Call this before sending to a pool's or a direct queue's topic, since a send to a missing
+   * partition kills the thread.
+   */
   boolean exists(String topic, int partition);
 
   /** Asks for a pool's topic to have a partition for each of its members, in due course. */

@@ -3,7 +3,6 @@ package dev.sheaf.engine.internal.fold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.engine.internal.fold.jq.JqBudget;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.json.Json;
@@ -37,8 +36,8 @@ class ParsedPayloadTest {
     for (int i = 0; i < 6; i++) {
       byte[] added = utf8("{\"n\":%d,\"rows\":[{\"\\\"🌾\":%d}]}".formatted(i % 4, i * 999));
       ParsedPayload fresh = new ParsedPayload(text);
-      assertThat(CustomFold.fold(rule, fresh, added, new JqBudget(CustomFold.STEPS))).isNull();
-      assertThat(CustomFold.fold(rule, kept, added, new JqBudget(CustomFold.STEPS))).isNull();
+      assertThat(new CustomFold(rule).fold(fresh, added)).isNull();
+      assertThat(new CustomFold(rule).fold(kept, added)).isNull();
       text = fresh.write();
       assertThat(kept.size()).isEqualTo(text.length);
     }

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * Holds writes back until {@link #flush}. So a key written many times reaches the changelog once,
  * one that comes and goes within a transaction never does, and a step that fails leaves no trace.
  *
- * <p>It also counts the entries that come and go, with no read to tell it. So in a {@linkplain
- * Table#isCounted counted} table a new key must be inserted, and only one that is there may be put
- * or deleted.
+ * <p>It also counts the entries that come and go, for {@link Census}, and does not read the store
+ * to do so. So in a {@linkplain Table#isCounted counted} table the caller must use {@link #insert}
+ * for a new key, and {@link #put} or {@link #delete} only for a key that is there.
  */
 public final class BufferedStore implements Store {
   /** {@code isNew} means that the store beneath does not have the key. A null value deletes. */

@@ -27,8 +27,9 @@ public final class CacheBudget {
   }
 
   /**
-   * Whether a shard that holds this much must give some back. One batch may be larger than a share,
-   * and would be read back for each fold, so the shards' last jobs may take half as much again.
+   * Whether a shard that holds this much must evict a job. A batch that is larger than a share
+   * would have to be read back for each fold. So a shard may keep its one remaining job until the
+   * total is half as much again as the budget.
    */
   boolean isPassedBy(long ownBytes, boolean isLastJob) {
     return ownBytes > shareBytes && used.get() > totalBytes + (isLastJob ? totalBytes / 2 : 0);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * applies the difference, so no command can leave an index behind.
  *
  * @param status what it counts as; null if it does not count
- * @param rank its time in its queue's order, if a worker could take it now
+ * @param rank the deadline by which it competes in its queue, if a worker could take it now
  * @param blocked its deadline, if only the jobs ahead of it in its order key keep it from workers
  * @param timer when it is to be woken or purged
  */

@@ -2,7 +2,6 @@ package dev.sheaf.engine.internal.shard.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
 import dev.sheaf.protocol.internal.wire.Out;
@@ -129,7 +128,7 @@ public final class Jobs {
   }
 
   public void save(StoredJob job) {
-    refile(job, IndexEntries.of(job));
+    reindex(job, IndexEntries.of(job));
     dirty.add(job);
     weigh(job);
   }
@@ -139,9 +138,12 @@ public final class Jobs {
     dirty.add(job);
   }
 
-  /** Removes the job and its index entries. Its payload, errors and line are the caller's. */
+  /**
+   * Removes the job and its index entries. The caller removes its payload, its errors and its place
+   * in its order key.
+   */
   public void remove(StoredJob job) {
-    refile(job, IndexEntries.NONE);
+    reindex(job, IndexEntries.NONE);
     dirty.remove(job);
     cache.remove(job.serial);
     charge(-job.weight);
@@ -180,15 +182,15 @@ public final class Jobs {
   }
 
   private void write(StoredJob job) {
-    payloads.writeBack(job);
+    payloads.flush(job);
     store.set(Table.JOB.key(job.serial), job.encode(), job.stored);
     job.stored = true;
   }
 
-  private void refile(StoredJob job, IndexEntries to) {
+  private void reindex(StoredJob job, IndexEntries to) {
     IndexEntries from = job.filing;
     job.filing = to;
-    queues.refile(job.policy.queue(), job.serial, from, to);
+    queues.reindex(job.policy.queue(), job.serial, from, to);
     timers.move(job.serial, from.timer(), to.timer());
     if (from.leased() != to.leased()) {
       SerialPages.set(store, Table.LEASED.key(), job.serial, to.leased());
@@ -217,15 +219,7 @@ public final class Jobs {
   }
 
   private void weigh(StoredJob job) {
-    BatchRule batch = job.policy.batch();
-    long weight =
-        800
-            + 2L * job.tail.size()
-            + (job.distinct == null ? 0 : job.distinct.heapBytes())
-            + (job.parsed == null ? 0 : job.parsed.heapBytes());
-    if (batch != null && batch.form() instanceof BatchRule.Jq jq) {
-      weight += jq.when().length() + jq.fold().length();
-    }
+    long weight = 800 + 2L * job.tail.size() + (job.fold == null ? 0 : job.fold.heapBytes());
     for (String reason : job.reasons) {
       weight += 50 + reason.length();
     }

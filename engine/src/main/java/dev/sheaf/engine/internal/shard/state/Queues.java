@@ -109,7 +109,7 @@ public final class Queues {
   }
 
   /** Moves a job from one place in its queue's counts and order to another. */
-  void refile(String name, long serial, IndexEntries from, IndexEntries to) {
+  void reindex(String name, long serial, IndexEntries from, IndexEntries to) {
     if (from.blocked() != to.blocked()) {
       get(name).blocked.move(serial, from.blocked(), to.blocked());
     }

@@ -5,9 +5,9 @@ import java.util.BitSet;
 import java.util.function.LongPredicate;
 
 /**
- * Stored sets of serials, as bitmaps. A write to the store costs far more than anything else that
- * happens to a job, and jobs that arrive together have neighbouring serials, so they share one. A
- * set is named by the start of its keys.
+ * Stored sets of serials, as bitmaps of 1,024 serials each. A write to the store costs far more
+ * than anything else that happens to a job. Jobs that arrive together have neighbouring serials, so
+ * they share a bitmap and a write. A set is named by the start of its keys.
  */
 final class SerialPages {
   private static final int PAGE = 1_024;

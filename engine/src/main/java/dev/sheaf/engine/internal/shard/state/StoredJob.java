@@ -1,7 +1,6 @@
 package dev.sheaf.engine.internal.shard.state;
 
-import dev.sheaf.engine.internal.fold.ItemSet;
-import dev.sheaf.engine.internal.fold.ParsedPayload;
+import dev.sheaf.engine.internal.fold.Fold;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
@@ -63,18 +62,14 @@ public final class StoredJob {
   IndexEntries filing = IndexEntries.NONE;
   boolean stored;
   long weight;
-  @Nullable ItemSet distinct;
-  @Nullable ParsedPayload parsed;
 
-  /** Whether its segments are the equal parts of what {@link #parsed} was last written as. */
-  boolean evenSegments;
-
-  /** The jq steps of its last fold. */
-  public long foldSteps;
+  /** Null unless the job is a batch. */
+  public @Nullable Fold fold;
 
   StoredJob(long serial, Policy policy) {
     this.serial = serial;
     this.policy = policy;
+    this.fold = Fold.of(policy);
   }
 
   public boolean isOpen() {

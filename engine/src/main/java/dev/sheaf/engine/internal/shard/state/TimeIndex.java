@@ -9,9 +9,9 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Jobs in order of a time, stored, with the first of them in memory. The store is only ever read
- * onwards from the last entry in memory: a seek from the start would wade through the tombstones of
- * all that has been taken.
+ * Jobs in order of a time. All are stored, and the first ones are also in memory. The store is only
+ * ever read onwards from the last entry in memory, because a seek from the start would have to skip
+ * the deletion markers of all the jobs that have left.
  */
 public final class TimeIndex {
   /** Ties go to the older job. */

@@ -86,8 +86,7 @@ public final class EnqueueRoutes {
       throw new Refusal(
           Refusal.Kind.TOO_LARGE, "", "the request's jq is too much work; send fewer at once");
     }
-    CustomFold.dryRun(
-        requireNonNull(enqueue.policy().batch()).form(), enqueue.payload().json(), budget);
+    new CustomFold(requireNonNull(enqueue.policy().batch())).dryRun(enqueue.payload(), budget);
   }
 
   /** A timeout is 504 here, and not 503: the enqueue may well have been stored. */

@@ -1,4 +1,4 @@
-package dev.sheaf.engine.internal.shard;
+package dev.sheaf.engine.internal.fold;
 
 /**
  * Keeps costly folds from holding up a shard's other enqueues. A fold is costly if its batch must
@@ -7,16 +7,16 @@ package dev.sheaf.engine.internal.shard;
  *
  * <p>Work is counted, not timed. Its unit is about a nanosecond of one core.
  */
-final class FoldAllowance {
+public final class FoldAllowance {
+  static final long READ_BYTE = 15;
+  static final long PARSE_BYTE = 50;
+  static final long WRITE_BYTE = 5;
+  static final long JQ_STEP = 60;
+
   private static final long FULL = 150_000_000;
 
   /** While enqueues wait, costly folds get this much of each millisecond: a tenth. */
   private static final long EARNED_WHEN_BEHIND = 100_000;
-
-  private static final long READ_BYTE = 15;
-  private static final long PARSE_BYTE = 50;
-  private static final long WRITE_BYTE = 5;
-  private static final long JQ_STEP = 60;
 
   /** A fold is free if it costs no more than a few times what any enqueue of its size does. */
   private static final long FREE = 100_000;
@@ -27,19 +27,14 @@ final class FoldAllowance {
   private long refilledAt;
 
   /** To be called before each record of enqueues. */
-  void refill(boolean behind, long now) {
+  public void refill(boolean behind, long now) {
     long earned = Math.min(10_000, Math.abs(now - refilledAt)) * EARNED_WHEN_BEHIND;
     left = behind ? Math.min(FULL, left + earned) : FULL;
     refilledAt = now;
   }
 
   /** Pays for a fold, or returns false if it is costly and the allowance is spent. */
-  boolean pay(
-      long readBytes, boolean asTree, long writtenBytes, long jqSteps, int contributionBytes) {
-    long cost =
-        readBytes * (asTree ? PARSE_BYTE : READ_BYTE)
-            + writtenBytes * WRITE_BYTE
-            + jqSteps * JQ_STEP;
+  boolean pay(long cost, int contributionBytes) {
     if (cost <= FREE + contributionBytes * FREE_FOR_BYTE) {
       return true;
     }

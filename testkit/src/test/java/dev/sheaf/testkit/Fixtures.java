@@ -8,7 +8,6 @@ import dev.sheaf.client.Receipt;
 import dev.sheaf.protocol.internal.json.Json;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Short ways to write the enqueues of these tests. Single quotes stand for double ones. */
 final class Fixtures {
@@ -30,10 +29,6 @@ final class Fixtures {
     return new Ids(List.of(ids));
   }
 
-  static Ids range(int from, int to) {
-    return new Ids(IntStream.range(from, to).boxed().toList());
-  }
-
   static Receipt submit(TestSheaf sheaf, Enqueue enqueue) {
     return sheaf.client().submit(enqueue).join();
   }
@@ -48,9 +43,5 @@ final class Fixtures {
 
   static List<String> payloads(List<Job> jobs) {
     return jobs.stream().map(job -> Json.text(job.payload()).replace('"', '\'')).toList();
-  }
-
-  static TestSheaf succeeding() {
-    return TestSheaf.create().handleOthers(work -> {});
   }
 }

@@ -10,7 +10,7 @@ import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.proof.input.OneShard;
-import dev.sheaf.proof.input.RecordingOutlet;
+import dev.sheaf.engine.internal.stage.RecordingOutlet;
 import dev.sheaf.protocol.internal.enqueue.Backoff;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;

@@ -17,7 +17,7 @@ import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
 import dev.sheaf.testkit.internal.memory.MemoryChannel;
-import dev.sheaf.testkit.internal.memory.MemoryCluster;
+import dev.sheaf.engine.internal.memory.MemoryCluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -12,6 +12,7 @@ import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.shard.Shard;
 import dev.sheaf.engine.internal.shard.ShardSetting;
 import dev.sheaf.engine.internal.shard.state.CacheBudget;
+import dev.sheaf.engine.internal.stage.RecordingOutlet;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Failure;

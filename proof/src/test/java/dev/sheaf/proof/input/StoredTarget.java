@@ -13,7 +13,7 @@ import dev.sheaf.protocol.internal.wire.ErrorView;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
 import dev.sheaf.protocol.internal.wire.Out;
-import dev.sheaf.testkit.internal.memory.MemoryStore;
+import dev.sheaf.engine.internal.memory.MemoryStore;
 import java.util.Arrays;
 import java.util.List;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.engine.internal.stage.RecordingOutlet;
 import dev.sheaf.proof.formats.Messages;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.MalformedException;

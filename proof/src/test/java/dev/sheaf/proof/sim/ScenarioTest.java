@@ -131,28 +131,6 @@ class ScenarioTest {
     assertThat(cluster.stored()).allMatch(StoredShard::isDrained);
   }
 
-  @Test
-  void clockThatIsAheadOfTheBrokersIsNamedInTheLog() {
-    ListAppender<ILoggingEvent> log = new ListAppender<>();
-    Logger logger = (Logger) LoggerFactory.getLogger("dev.sheaf.engine.internal.dispatch");
-    log.start();
-    logger.addAppender(log);
-    try {
-      addWorker((worker, held) -> new SimulatedHandler.Run(10, Outcome.done(), false));
-      time.runFor(30_000);
-      assertThat(log.list).isEmpty();
-
-      cluster.instances.get(0).clockOffset = 8_000;
-      time.runFor(30_000);
-      assertThat(log.list)
-          .singleElement()
-          .asString()
-          .contains("clock is ahead of the Kafka broker's");
-    } finally {
-      logger.detachAppender(log);
-    }
-  }
-
   private void addWorker(SimulatedHandler handler) {
     new SimulatedWorker(cluster, List.of(), 2, WorkerSettings.DEFAULT_TIMEOUT, handler);
   }

@@ -140,15 +140,15 @@ public final class Dispatcher implements Stage {
     Consumer<RuntimeException> ignore =
         cause -> failures.report("Left " + input.place() + " unanswered", cause, now);
     if (input.topic().equals(layout.topics().offers())) {
-      Offer offer = input.decodeOrSkip(Offer::decode, ignore);
-      if (offer != null && offer.shard() < shards.size()) {
-        accept(offer, input.timestamp(), now);
-      }
+      input
+          .decodeOrSkip(Offer::decode, ignore)
+          .filter(offer -> offer.shard() < shards.size())
+          .ifPresent(offer -> accept(offer, input.timestamp(), now));
     } else {
-      WorkRequest request = input.decodeOrSkip(WorkRequest::decode, ignore);
-      if (request != null && Topics.isPart(request.pool())) {
-        accept(request, input.timestamp(), now);
-      }
+      input
+          .decodeOrSkip(WorkRequest::decode, ignore)
+          .filter(request -> Topics.isPart(request.pool()))
+          .ifPresent(request -> accept(request, input.timestamp(), now));
     }
   }
 

@@ -6,21 +6,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of an enqueue before and after its list, as a key. */
-final class ListSurround {
-  private final byte[] text;
-  private final int start;
-  private final int listStart;
-  private final int listEnd;
-  private final int end;
-
-  ListSurround(byte[] text, int start, int listStart, int listEnd, int end) {
-    this.text = text;
-    this.start = start;
-    this.listStart = listStart;
-    this.listEnd = listEnd;
-    this.end = end;
-  }
-
+record ListSurround(byte[] text, int start, int listStart, int listEnd, int end) {
   int size() {
     return listStart - start + end - listEnd;
   }

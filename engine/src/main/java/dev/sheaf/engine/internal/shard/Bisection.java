@@ -10,7 +10,6 @@ import dev.sheaf.protocol.internal.wire.Failure;
  * up alone. The split does not count against the retry limit.
  */
 final class Bisection {
-
   private Bisection() {}
 
   static boolean applies(StoredJob job) {

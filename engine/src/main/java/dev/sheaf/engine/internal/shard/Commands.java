@@ -12,7 +12,6 @@ import java.util.function.Function;
 
 /** Answers clients' commands. One that has outlived its caller's timeout is dropped. */
 final class Commands {
-
   private Commands() {}
 
   static void answer(ShardContext shard, Request request, long acceptedAt, long now) {

@@ -11,7 +11,6 @@ import java.nio.charset.StandardCharsets;
 
 /** Writes the ready jobs of direct queues to their topics. A job is complete once it is written. */
 final class DirectQueues {
-
   private DirectQueues() {}
 
   /** Writes one slice of each queue. Returns whether it wrote anything. */
@@ -34,14 +33,12 @@ final class DirectQueues {
     for (TimeIndex.Entry first = queue.ready.first();
         first != null && slice.hasRoom();
         first = queue.ready.first()) {
-      shard.workOn(first.serial(), job -> write(shard, job, topic, slice, now));
+      shard.workOn(first.serial(), slice, job -> write(shard, job, topic, now));
     }
     return true;
   }
 
-  private static void write(
-      ShardContext shard, StoredJob job, String topic, Slice slice, long now) {
-    slice.spend(job);
+  private static void write(ShardContext shard, StoredJob job, String topic, long now) {
     byte[] payload = shard.payloads.json(job);
     shard.lifecycle.dequeue(job, Events.Seal.DELAY, now);
     shard.lifecycle.complete(job, now);

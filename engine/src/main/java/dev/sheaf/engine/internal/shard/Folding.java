@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds a contribution to an open batch, under the rules of the enqueue that opened it. */
 final class Folding {
-
   private Folding() {}
 
   /** Returns false if the contribution does not fit. The batch is then sealed, unchanged. */

@@ -16,7 +16,6 @@ import java.util.List;
 
 /** Takes in an enqueue: as a duplicate, into an open batch, or as new jobs. */
 final class Intake {
-
   private Intake() {}
 
   /** Takes in one record of enqueues, which a router wrote at {@code routedAt}. */

@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
  * verdict share the outcome of the whole run.
  */
 final class ItemVerdicts {
-
   private ItemVerdicts() {}
 
   static void apply(ShardContext shard, StoredJob job, Outcome outcome, long now) {

@@ -27,12 +27,7 @@ final class LapsedLeases {
     Slice slice = Slice.ofTick();
     for (long serial : shard.clocks.lapsed()) {
       if (slice.hasRoom()) {
-        shard.workOn(
-            serial,
-            job -> {
-              slice.spend(job);
-              takeBack(shard, job, now);
-            });
+        shard.workOn(serial, slice, job -> takeBack(shard, job, now));
         changed = true;
       }
     }

@@ -20,12 +20,10 @@ final class Leasing {
   private Leasing() {}
 
   static void answer(ShardContext shard, Grant grant, long grantedAt, long now) {
-    if (!hasMailbox(shard, grant)) {
-      return;
-    }
     QueueState queue = shard.queues.find(grant.queue());
     List<Mail.Leased> record = new ArrayList<>();
-    if (queue != null
+    if (hasMailbox(shard, grant)
+        && queue != null
         && !queue.isPaused()
         && now - shard.grantLateness.adjust(grantedAt, now) <= Grant.EXPIRY_MS
         && !shard.isDirect(queue.name)) {
@@ -54,13 +52,6 @@ final class Leasing {
     deliver(shard, grant, record);
   }
 
-  /** Answers with an empty delivery, so that the worker and the dispatcher stop waiting for it. */
-  static void decline(ShardContext shard, Grant grant) {
-    if (hasMailbox(shard, grant)) {
-      deliver(shard, grant, List.of());
-    }
-  }
-
   private static boolean hasMailbox(ShardContext shard, Grant grant) {
     return shard.outlet.exists(shard.layout.topics().batches(grant.pool()), grant.mailbox());
   }
@@ -79,10 +70,14 @@ final class Leasing {
     return new Mail.Leased(job.token, job.suspect, rank, shard.view(job));
   }
 
-  private static void deliver(ShardContext shard, Grant grant, List<Mail.Leased> jobs) {
-    Mail.Delivery delivery =
-        new Mail.Delivery(grant.worker(), shard.number, grant.id(), grant.askedAt(), jobs);
-    shard.outlet.send(
-        shard.layout.topics().batches(grant.pool()), grant.mailbox(), null, delivery.encode());
+  /** Even an empty delivery tells the worker and the dispatcher to stop waiting for the grant. */
+  static void deliver(ShardContext shard, Grant grant, List<Mail.Leased> jobs) {
+    if (hasMailbox(shard, grant)) {
+      Mail mail =
+          new Mail.Delivery(grant.worker(), shard.number, grant.id(), grant.askedAt(), jobs);
+      shard.outlet.send(
+          shard.layout.topics().batches(grant.pool()), grant.mailbox(), null, mail.encode());
+    }
+    shard.offering.answered(grant);
   }
 }

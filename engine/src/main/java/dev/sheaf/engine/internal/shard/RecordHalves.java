@@ -29,19 +29,7 @@ final class RecordHalves {
                     .forEach(half -> Result.encode(half, (part, value) -> values.add(value)));
               }
             });
-    return unreadable != null
-        ? List.of()
-        : values.stream()
-            .map(
-                value ->
-                    new Input(
-                        input.topic(),
-                        input.partition(),
-                        input.offset(),
-                        input.timestamp(),
-                        value,
-                        null))
-            .toList();
+    return unreadable != null ? List.of() : values.stream().map(input::withValue).toList();
   }
 
   private static <T> List<List<T>> split(List<T> all) {

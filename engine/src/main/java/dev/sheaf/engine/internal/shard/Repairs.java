@@ -6,7 +6,6 @@ import java.util.List;
 
 /** What an operator can do to one job by hand. */
 final class Repairs {
-
   private Repairs() {}
 
   static void delete(ShardContext shard, StoredJob job) {

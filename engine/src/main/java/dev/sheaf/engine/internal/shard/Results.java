@@ -11,7 +11,6 @@ import java.util.List;
 
 /** Applies what workers report. A report under any token but the job's current one is ignored. */
 final class Results {
-
   private Results() {}
 
   static void apply(ShardContext shard, List<Result> results, long now) {

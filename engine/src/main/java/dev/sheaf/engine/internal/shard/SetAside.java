@@ -19,7 +19,6 @@ import java.util.function.Function;
 
 /** Keeps a record of enqueues or results that the shard could not apply, and replays it by hand. */
 final class SetAside {
-
   private SetAside() {}
 
   static void keep(ShardContext shard, Input input, Throwable failure, long now) {

@@ -80,9 +80,11 @@ final class ShardContext {
   /**
    * Runs the action on a job that an index names. If it throws, that job is {@link #currentJob}.
    */
-  void workOn(long serial, Consumer<StoredJob> action) {
+  void workOn(long serial, Slice slice, Consumer<StoredJob> action) {
     currentJob = serial;
-    action.accept(jobs.get(serial));
+    StoredJob job = jobs.get(serial);
+    slice.spend(job);
+    action.accept(job);
     currentJob = StoredJob.NONE;
     jobs.trim();
   }

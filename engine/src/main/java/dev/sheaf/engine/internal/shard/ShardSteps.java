@@ -8,9 +8,8 @@ import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.Request;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Topics;
+import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Passes each record and each due timer to the class that is named for what it does. */
 final class ShardSteps {
@@ -26,31 +25,27 @@ final class ShardSteps {
   static void receive(ShardContext shard, Input input, long now) {
     Topics topics = shard.layout.topics();
     long sentAt = input.timestamp();
+    Consumer<RuntimeException> unreadable = cause -> unreadable(shard, input, cause, now);
     if (input.topic().equals(topics.routed())) {
-      with(
-          shard,
-          input,
-          now,
-          Routed::decode,
-          enqueues -> Intake.receive(shard, enqueues, sentAt, now));
+      input
+          .decodeOrSkip(Routed::decode, unreadable)
+          .ifPresent(enqueues -> Intake.receive(shard, enqueues, sentAt, now));
     } else if (input.topic().equals(topics.grants())) {
-      with(shard, input, now, Grant::decode, grant -> answer(shard, grant, sentAt, now));
+      input
+          .decodeOrSkip(Grant::decode, unreadable)
+          .ifPresent(grant -> Leasing.answer(shard, grant, sentAt, now));
     } else if (input.topic().equals(topics.commands())) {
-      with(
-          shard,
-          input,
-          now,
-          Request::decode,
-          request -> Commands.answer(shard, request, sentAt, now));
+      input
+          .decodeOrSkip(Request::decode, unreadable)
+          .ifPresent(request -> Commands.answer(shard, request, sentAt, now));
     } else if (Frame.CLOCK_MARK.labels(input.value())) {
-      with(
-          shard,
-          input,
-          now,
-          mark -> Frame.CLOCK_MARK.open(mark).number(),
-          markedAt -> shard.clocks.markReturned(markedAt, now));
+      input
+          .decodeOrSkip(mark -> Frame.CLOCK_MARK.open(mark).number(), unreadable)
+          .ifPresent(markedAt -> shard.clocks.markReturned(markedAt, now));
     } else {
-      with(shard, input, now, Result::decode, reports -> Results.apply(shard, reports, now));
+      input
+          .decodeOrSkip(Result::decode, unreadable)
+          .ifPresent(reports -> Results.apply(shard, reports, now));
     }
     shard.jobs.trim();
   }
@@ -69,9 +64,7 @@ final class ShardSteps {
   static void giveUpOn(ShardContext shard, Input input, Throwable failure, long now) {
     Topics topics = shard.layout.topics();
     if (input.topic().equals(topics.grants())) {
-      Grant grant = Grant.decode(input.value());
-      Leasing.decline(shard, grant);
-      shard.offering.answered(grant);
+      Leasing.deliver(shard, Grant.decode(input.value()), List.of());
     } else if (input.topic().equals(topics.commands())) {
       Commands.refuse(shard, Request.decode(input.value()), failure);
       shard.failures.report("Refused the command at " + input.place(), failure, now);
@@ -89,23 +82,6 @@ final class ShardSteps {
     shard.queues.setPaused(queue, true);
     shard.failures.report(
         "Paused queue " + Json.quote(queue) + " in shard " + shard.number, failure, now);
-  }
-
-  private static void answer(ShardContext shard, Grant grant, long grantedAt, long now) {
-    Leasing.answer(shard, grant, grantedAt, now);
-    shard.offering.answered(grant);
-  }
-
-  private static <T> void with(
-      ShardContext shard,
-      Input input,
-      long now,
-      Function<byte @Nullable [], T> decoder,
-      Consumer<T> action) {
-    T message = input.decodeOrSkip(decoder, cause -> unreadable(shard, input, cause, now));
-    if (message != null) {
-      action.accept(message);
-    }
   }
 
   /** Grants and commands are not set aside: they expire in seconds, and a replay would be late. */

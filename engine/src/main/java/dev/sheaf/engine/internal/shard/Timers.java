@@ -28,28 +28,23 @@ final class Timers {
     if (leftOverAt != 0) {
       for (TimeIndex.Entry entry : shard.jobs.dueSince(leftOverAt, now, NEWLY_DUE_AT_ONCE)) {
         if (slice.hasRoom()) {
-          fire(entry.serial(), slice);
+          shard.workOn(entry.serial(), slice, this::fire);
         }
       }
     }
     long serial = shard.jobs.due(now);
     for (; serial != StoredJob.NONE && slice.hasRoom(); serial = shard.jobs.due(now)) {
-      fire(serial, slice);
+      shard.workOn(serial, slice, this::fire);
     }
     leftOverAt = serial == StoredJob.NONE ? 0 : now;
     return any;
   }
 
-  private void fire(long serial, Slice slice) {
-    shard.workOn(
-        serial,
-        job -> {
-          slice.spend(job);
-          if (job.status == Status.SCHEDULED) {
-            shard.lifecycle.requeue(job);
-          } else {
-            shard.lifecycle.remove(job);
-          }
-        });
+  private void fire(StoredJob job) {
+    if (job.status == Status.SCHEDULED) {
+      shard.lifecycle.requeue(job);
+    } else {
+      shard.lifecycle.remove(job);
+    }
   }
 }

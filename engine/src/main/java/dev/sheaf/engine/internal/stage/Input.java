@@ -4,6 +4,7 @@ import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,27 +26,31 @@ public record Input(
     @Nullable Caller caller) {
   private static final Logger LOG = LoggerFactory.getLogger(Input.class);
 
+  public Input withValue(byte[] other) {
+    return new Input(topic, partition, offset, timestamp, other, null);
+  }
+
   /** Says where the record is, for a log or an error message. */
   public String place() {
     return "offset " + offset + " of " + topic + "-" + partition;
   }
 
   /**
-   * Returns the message in this record, or null if there is none to act on. Bytes that Sheaf did
+   * Returns the message in this record, or nothing if there is none to act on. Bytes that Sheaf did
    * not write get a warning. A message of a later release, or with a damaged body, goes to {@code
    * ifUnreadable}.
    */
-  public <T> @Nullable T decodeOrSkip(
+  public <T> Optional<T> decodeOrSkip(
       Function<byte @Nullable [], T> decoder, Consumer<RuntimeException> ifUnreadable) {
     try {
-      return decoder.apply(value);
+      return Optional.of(decoder.apply(value));
     } catch (MalformedException | NewerFormatException e) {
       if (Frame.isMessage(value)) {
         ifUnreadable.accept(e);
       } else {
         LOG.warn("Skipped {}: {}", place(), e.getMessage());
       }
-      return null;
+      return Optional.empty();
     }
   }
 }

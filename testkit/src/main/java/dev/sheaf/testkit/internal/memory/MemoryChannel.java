@@ -3,6 +3,7 @@ package dev.sheaf.testkit.internal.memory;
 import dev.sheaf.client.SheafClient;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.engine.internal.memory.MemoryCluster;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Command;

@@ -1,4 +1,4 @@
-/** The service's stages, joined in memory. */
+/** Connects a real client to the engine in memory. */
 @NullMarked
 package dev.sheaf.testkit.internal.memory;
 

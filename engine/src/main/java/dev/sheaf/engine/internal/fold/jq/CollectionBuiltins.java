@@ -18,7 +18,7 @@ final class CollectionBuiltins {
   private record Keyed(JsonNode key, JsonNode item) {}
 
   private interface ByKey {
-    JsonNode apply(List<Keyed> items, Order order);
+    JsonNode apply(List<Keyed> items, MeteredOrder order);
   }
 
   private CollectionBuiltins() {}
@@ -45,11 +45,13 @@ final class CollectionBuiltins {
     byKey(table, "unique", (items, order) -> group(items, order, true));
     byKey(table, "min", (items, order) -> extreme(items, order, false));
     byKey(table, "max", (items, order) -> extreme(items, order, true));
-    table.add("group_by/1", call -> call.emit(group(keyed(call, "group_by"), new Order(), false)));
+    table.add(
+        "group_by/1", call -> call.emit(group(keyed(call, "group_by"), new MeteredOrder(), false)));
   }
 
   private static void byKey(Builtins table, String name, ByKey operation) {
-    Builtins.Builtin builtin = call -> call.emit(operation.apply(keyed(call, name), new Order()));
+    Builtins.Builtin builtin =
+        call -> call.emit(operation.apply(keyed(call, name), new MeteredOrder()));
     table.add(name + "/0", builtin);
     table.add(name + "_by/1", builtin);
   }
@@ -70,12 +72,12 @@ final class CollectionBuiltins {
     return items;
   }
 
-  private static List<Keyed> sort(List<Keyed> items, Order order) {
+  private static List<Keyed> sort(List<Keyed> items, MeteredOrder order) {
     items.sort(Comparator.comparing(Keyed::key, order));
     return items;
   }
 
-  private static JsonNode group(List<Keyed> items, Order order, boolean firstOnly) {
+  private static JsonNode group(List<Keyed> items, MeteredOrder order, boolean firstOnly) {
     ArrayNode groups = MeteredValues.array(0);
     ArrayNode group = groups;
     Keyed previous = null;
@@ -95,7 +97,7 @@ final class CollectionBuiltins {
   }
 
   /** As in jq, a tie goes to the first minimum and to the last maximum. */
-  private static JsonNode extreme(List<Keyed> items, Order order, boolean max) {
+  private static JsonNode extreme(List<Keyed> items, MeteredOrder order, boolean max) {
     Keyed best = null;
     for (Keyed each : items) {
       if (best == null || (order.compare(each.key(), best.key()) >= 0) == max) {
@@ -124,7 +126,8 @@ final class CollectionBuiltins {
     if (in.isArray()) {
       IntStream.range(0, in.size()).forEach(keys::add);
     } else {
-      (sorted ? new Order().names(in).iterator() : in.fieldNames()).forEachRemaining(keys::add);
+      (sorted ? new MeteredOrder().names(in).iterator() : in.fieldNames())
+          .forEachRemaining(keys::add);
     }
     return keys;
   }

@@ -32,7 +32,7 @@ final class JqError extends JsonQueryException {
     if (value.isContainerNode() || value.isNull()) {
       return type;
     }
-    String text = value.isNumber() ? Plain.json(value) : value.asText();
+    String text = value.isNumber() ? JsonOutput.json(value) : value.asText();
     String cut = Utf8.cut(text, SHOWN_BYTES);
     String shown = cut.length() == text.length() ? cut : cut + "...";
     return type + (value.isTextual() ? " (\"" + shown + "\")" : " (" + shown + ")");

@@ -84,7 +84,7 @@ public final class JqProgram {
                 throw new Meter.Exceeded(
                     "the expression gave more than one output; collect them with [...]");
               }
-              outputs.add(Plain.of(value, existing));
+              outputs.add(JsonOutput.of(value, existing));
             });
       } catch (JsonQueryException e) {
         throw new JqException(message(e.getMessageAsJsonNode()));
@@ -99,7 +99,7 @@ public final class JqProgram {
 
   private static String message(JsonNode error) {
     String text = error.isTextual() ? error.textValue() : "";
-    return text.isBlank() ? "the expression raised the error " + Plain.json(error) : text;
+    return text.isBlank() ? "the expression raised the error " + JsonOutput.json(error) : text;
   }
 
   /** The depth limits come first on a default stack; this is for a thread with far less. */

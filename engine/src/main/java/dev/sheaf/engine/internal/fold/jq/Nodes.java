@@ -51,7 +51,7 @@ final class Nodes {
           scope,
           in,
           keys -> {
-            JsonNode value = Exit.first(change, scope, edit.get(keys));
+            JsonNode value = EarlyExit.first(change, scope, edit.get(keys));
             if (value == null) {
               deleted.add(keys);
             } else {
@@ -141,7 +141,7 @@ final class Nodes {
   /** Binds {@code breakName} to a function that leaves the body. */
   static Expression label(String breakName, Expression body) {
     return (scope, in, path, out, asPath) ->
-        Exit.taken(
+        EarlyExit.taken(
             exit -> {
               Scope inner = Scope.newChildScope(scope);
               inner.addFunction(

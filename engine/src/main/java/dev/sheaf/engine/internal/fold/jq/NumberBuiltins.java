@@ -16,27 +16,17 @@ final class NumberBuiltins {
   private static final double YEAR_1 = -62_135_596_800.0;
   private static final double YEAR_10000 = 253_402_300_800.0;
   private static final Map<Character, DateTimeFormatter> TIME_FIELDS =
-      Map.of(
-          'Y',
-          pattern("uuuu"),
-          'm',
-          pattern("MM"),
-          'd',
-          pattern("dd"),
-          'j',
-          pattern("DDD"),
-          'H',
-          pattern("HH"),
-          'M',
-          pattern("mm"),
-          'S',
-          pattern("ss"),
-          'F',
-          pattern("uuuu-MM-dd"),
-          'T',
-          pattern("HH:mm:ss"),
-          '%',
-          pattern("'%'"));
+      Map.ofEntries(
+          field('Y', "uuuu"),
+          field('m', "MM"),
+          field('d', "dd"),
+          field('j', "DDD"),
+          field('H', "HH"),
+          field('M', "mm"),
+          field('S', "ss"),
+          field('F', "uuuu-MM-dd"),
+          field('T', "HH:mm:ss"),
+          field('%', "'%'"));
 
   private NumberBuiltins() {}
 
@@ -52,20 +42,7 @@ final class NumberBuiltins {
     math(table, "exp", StrictMath::exp);
     math(table, "log", StrictMath::log);
     math(table, "log10", StrictMath::log10);
-    table.add(
-        "pow/2",
-        call ->
-            call.each(
-                1,
-                y ->
-                    call.each(
-                        0,
-                        x -> {
-                          Meter.charge(2L * Meter.STEP);
-                          call.emit(
-                              Numbers.ofDouble(
-                                  StrictMath.pow(Numbers.toDouble(x), Numbers.toDouble(y))));
-                        })));
+    table.add("pow/2", call -> call.each(1, y -> call.each(0, x -> call.emit(power(x, y)))));
     table.filter("nan", in -> Numbers.ofDouble(Double.NaN));
     table.filter("infinite", in -> Numbers.ofDouble(Double.POSITIVE_INFINITY));
     table.filter("isnan", in -> BooleanNode.valueOf(Double.isNaN(Numbers.toDouble(in))));
@@ -75,6 +52,11 @@ final class NumberBuiltins {
 
   private static void math(Builtins table, String name, DoubleUnaryOperator function) {
     table.filter(name, in -> Numbers.ofDouble(function.applyAsDouble(Numbers.toDouble(in))));
+  }
+
+  private static JsonNode power(JsonNode x, JsonNode y) throws JqError {
+    Meter.charge(2L * Meter.STEP);
+    return Numbers.ofDouble(StrictMath.pow(Numbers.toDouble(x), Numbers.toDouble(y)));
   }
 
   private static double halfAwayFromZero(double x) {
@@ -118,7 +100,7 @@ final class NumberBuiltins {
     return TextNode.valueOf(text.toString());
   }
 
-  private static DateTimeFormatter pattern(String pattern) {
-    return DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
+  private static Map.Entry<Character, DateTimeFormatter> field(char letter, String pattern) {
+    return Map.entry(letter, DateTimeFormatter.ofPattern(pattern, Locale.ROOT));
   }
 }

@@ -162,7 +162,7 @@ final class Numbers {
   }
 
   static JsonNode abs(JsonNode value) throws JqError {
-    return Order.of(value, of(0)) < 0 ? negate(value) : value;
+    return MeteredOrder.of(value, of(0)) < 0 ? negate(value) : value;
   }
 
   /** Integers of any length are left as they are. */

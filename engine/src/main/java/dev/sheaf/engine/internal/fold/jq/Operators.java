@@ -72,7 +72,7 @@ final class Operators {
   }
 
   private static Operator comparison(IntPredicate test) {
-    return (a, b) -> BooleanNode.valueOf(test.test(Order.of(a, b)));
+    return (a, b) -> BooleanNode.valueOf(test.test(MeteredOrder.of(a, b)));
   }
 
   private static JsonNode plus(JsonNode a, JsonNode b) throws JqError {
@@ -90,7 +90,7 @@ final class Operators {
       throw mismatch(a, b, "subtracted");
     }
     Meter.charge(2L * Meter.STEP + 8L * b.size() + 2L * a.size());
-    Set<JsonNode> unwanted = new TreeSet<>(new Order());
+    Set<JsonNode> unwanted = new TreeSet<>(new MeteredOrder());
     b.forEach(unwanted::add);
     ArrayNode kept = MeteredValues.array(0);
     for (JsonNode item : a) {

@@ -54,10 +54,10 @@ final class Search {
       throw JqError.of(
           whole, "and " + JqError.describe(part) + " cannot have their containment checked");
     }
-    return BooleanNode.valueOf(contains(whole, part, new Order(), 0));
+    return BooleanNode.valueOf(contains(whole, part, new MeteredOrder(), 0));
   }
 
-  private static boolean contains(JsonNode whole, JsonNode part, Order order, int depth) {
+  private static boolean contains(JsonNode whole, JsonNode part, MeteredOrder order, int depth) {
     Meter.checkNesting(depth);
     Meter.charge(8);
     if (whole.isObject() && part.isObject()) {
@@ -88,7 +88,7 @@ final class Search {
   }
 
   private static JsonNode inArray(JsonNode array, JsonNode run) {
-    Order order = new Order();
+    MeteredOrder order = new MeteredOrder();
     ArrayNode found = MeteredValues.array(0);
     for (int at = 0; !run.isEmpty() && at + run.size() <= array.size(); at++) {
       int same = 0;

@@ -96,7 +96,7 @@ final class StreamBuiltins {
       throw new JqError("Range bounds must be numeric");
     }
     int direction = (int) Math.signum(Numbers.toDouble(by));
-    Order order = new Order();
+    MeteredOrder order = new MeteredOrder();
     for (JsonNode at = from;
         Integer.signum(order.compare(at, to)) * direction < 0;
         at = Numbers.add(at, by)) {
@@ -110,7 +110,7 @@ final class StreamBuiltins {
     }
     if (count > 0) {
       long[] given = {0};
-      Exit.taken(
+      EarlyExit.taken(
           exit ->
               call.eachWithPath(
                   arg,
@@ -133,7 +133,7 @@ final class StreamBuiltins {
   }
 
   private static boolean finds(BuiltinCall call, boolean wanted) throws JsonQueryException {
-    return Exit.taken(
+    return EarlyExit.taken(
         exit ->
             call.each(
                 0,

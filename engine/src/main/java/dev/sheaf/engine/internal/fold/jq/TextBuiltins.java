@@ -27,10 +27,10 @@ final class TextBuiltins {
   private TextBuiltins() {}
 
   static void addTo(Builtins table) {
-    table.filter("tostring", in -> TextNode.valueOf(Plain.text(in)));
-    table.filter("@text", in -> TextNode.valueOf(Plain.text(in)));
-    table.filter("tojson", in -> TextNode.valueOf(Plain.json(in)));
-    table.filter("@json", in -> TextNode.valueOf(Plain.json(in)));
+    table.filter("tostring", in -> TextNode.valueOf(JsonOutput.text(in)));
+    table.filter("@text", in -> TextNode.valueOf(JsonOutput.text(in)));
+    table.filter("tojson", in -> TextNode.valueOf(JsonOutput.json(in)));
+    table.filter("@json", in -> TextNode.valueOf(JsonOutput.json(in)));
     table.filter("fromjson", TextBuiltins::fromJson);
     table.filter("utf8bytelength", in -> Numbers.of(Utf8.length(rewritten(in, "utf8bytelength"))));
     table.binary("split", Search::split);
@@ -59,9 +59,9 @@ final class TextBuiltins {
     table.add(
         name + "/0",
         call -> {
-          JsonNode in = Plain.respelt(call.in());
+          JsonNode in = JsonOutput.respelt(call.in());
           Meter.charge(
-              8L * Meter.STEP + 6L * Plain.text(in).length() + 4L * Meter.STEP * in.size());
+              8L * Meter.STEP + 6L * JsonOutput.text(in).length() + 4L * Meter.STEP * in.size());
           function.apply(call.scope(), List.of(), in, null, call.out(), Versions.JQ_1_7);
         });
   }
@@ -83,7 +83,7 @@ final class TextBuiltins {
 
   /** The input as UTF-8, with {@code growth} characters of output paid for each byte. */
   private static byte[] utf8(JsonNode in, int growth) {
-    String text = Plain.text(in);
+    String text = JsonOutput.text(in);
     MeteredValues.reserveText(text.length());
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
     MeteredValues.reserveText((long) growth * bytes.length);
@@ -94,7 +94,7 @@ final class TextBuiltins {
     Meter.charge(16L * Meter.STEP + 10L * MeteredValues.text(in, "fromjson").length());
     byte[] bytes = utf8(in, 0);
     try {
-      return Plain.of(Json.parse(bytes, 0, bytes.length), null);
+      return JsonOutput.of(Json.parse(bytes, 0, bytes.length), null);
     } catch (IOException e) {
       Meter.charge(2L * Meter.TRACE);
       throw JqError.of(in, "is not valid JSON");
@@ -111,7 +111,7 @@ final class TextBuiltins {
       if (!first && !separator.isNull()) {
         MeteredValues.append(joined, MeteredValues.text(separator, "join"));
       }
-      MeteredValues.append(joined, item.isNull() ? "" : Plain.text(item));
+      MeteredValues.append(joined, item.isNull() ? "" : JsonOutput.text(item));
       first = false;
     }
     return TextNode.valueOf(joined.toString());

@@ -71,18 +71,14 @@ final class DeadlineCounts {
     total += jobs;
     add(deadline, jobs);
     while (byLastDeadline.size() > MOST_SPANS) {
-      respan(spanMs * 2);
+      Map<Long, Integer> finer = byLastDeadline;
+      byLastDeadline = new TreeMap<>();
+      spanMs *= 2;
+      finer.forEach(this::add);
     }
     if (total == 0) {
       spanMs = STORED_SPAN_MS;
     }
-  }
-
-  private void respan(long millis) {
-    Map<Long, Integer> finer = byLastDeadline;
-    byLastDeadline = new TreeMap<>();
-    spanMs = millis;
-    finer.forEach(this::add);
   }
 
   private void add(long deadline, int jobs) {

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * object; {@link #trim} may forget objects, so it runs only between commands.
  */
 public final class Jobs {
-
   private record BatchKey(String queue, String type, @Nullable String orderKey, String key) {
     static BatchKey of(Policy policy) {
       return new BatchKey(

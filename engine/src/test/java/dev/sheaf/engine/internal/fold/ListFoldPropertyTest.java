@@ -1,14 +1,14 @@
-package dev.sheaf.testkit;
+package dev.sheaf.engine.internal.fold;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.client.BatchState;
-import dev.sheaf.client.Batching;
-import dev.sheaf.client.Enqueue;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.engine.internal.fold.jq.JqBudget;
 import dev.sheaf.engine.internal.fold.jq.JqException;
 import dev.sheaf.engine.internal.fold.jq.JqProgram;
+import dev.sheaf.engine.internal.memory.MemoryService;
+import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The list form never runs jq. It must still give what the jq that it shows would give. */
-class ListFormPropertyTest {
+class ListFoldPropertyTest {
   private static final List<String> SCALARS =
       List.of(
           "null",
@@ -70,17 +70,21 @@ class ListFormPropertyTest {
     Random random = new Random(seed);
     String path = List.copyOf(SHAPES.keySet()).get(random.nextInt(SHAPES.size()));
     int limit = 3 + random.nextInt(30);
-    Batching plain = Batching.list(path, limit);
-    Batching batching = List.of(plain, plain.dedup(), plain.sorted()).get(random.nextInt(3));
+    ObjectNode enqueue = Json.object().put("type", "t");
+    ObjectNode batch = enqueue.putObject("batch").put("path", path).put("limit", limit);
+    int variant = random.nextInt(3);
+    if (variant > 0) {
+      batch.put(variant == 1 ? "dedup" : "sorted", true);
+    }
     JsonNode empty = Json.read(SHAPES.get(path).formatted("[]"));
 
-    TestSheaf sheaf = Fixtures.succeeding();
+    MemoryService service = new MemoryService();
     List<JsonNode> expected = new ArrayList<>();
     for (int i = 0; i < 40; i++) {
       JsonNode payload =
           Json.read(SHAPES.get(path).formatted(list(random, 1 + random.nextInt(3), 2)));
-      BatchState jq =
-          Fixtures.submit(sheaf, Enqueue.of("t", payload).batch(batching)).batch().orElseThrow();
+      enqueue.set("payload", payload);
+      BatchRule.Form jq = service.accept(Json.text(enqueue)).job().policy().batch().form();
       if (expected.isEmpty()
           || !run(jq.when(), expected.get(expected.size() - 1), payload).booleanValue()) {
         expected.add(empty);
@@ -88,7 +92,7 @@ class ListFormPropertyTest {
       expected.set(expected.size() - 1, run(jq.fold(), expected.get(expected.size() - 1), payload));
     }
 
-    assertThat(sheaf.runReady().stream().map(job -> Json.text(job.payload())))
+    assertThat(service.runReady().stream().map(job -> Json.text(Json.read(job.payload()))))
         .isEqualTo(expected.stream().map(Json::text).toList());
   }
 

@@ -1,8 +1,7 @@
-package dev.sheaf.proof.input;
+package dev.sheaf.engine.internal.stage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.protocol.internal.wire.Frame;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.sheaf.testkit.internal.memory;
+package dev.sheaf.engine.internal.memory;
 
 import dev.sheaf.engine.internal.dispatch.Grant;
 import dev.sheaf.engine.internal.route.Router;
@@ -111,7 +111,7 @@ public final class MemoryCluster implements Outlet {
   }
 
   /** Moves the clock at once, which a shard takes for an outage. */
-  void skip(long millis) {
+  public void skip(long millis) {
     now += millis;
     settle();
   }

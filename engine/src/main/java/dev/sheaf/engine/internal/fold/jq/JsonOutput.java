@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that a value can be written as JSON and read back, and makes its numbers finite. */
-final class Plain {
+final class JsonOutput {
   private static final int MAX_BYTES = 2_000_000;
   private static final int MAX_KEY_BYTES = 1_000_000;
 
@@ -16,21 +16,22 @@ final class Plain {
   private final boolean respell;
   private long bytes;
 
-  private Plain(boolean respell) {
+  private JsonOutput(boolean respell) {
     this.respell = respell;
   }
 
   /**
    * As in jq's output, NaN becomes null and an infinity the largest double. What is still in the
-   * place that it had in {@code before}, which must be plain, is neither visited nor counted.
+   * place that it had in {@code before}, which has passed this check, is neither visited nor
+   * counted.
    */
   static JsonNode of(JsonNode value, @Nullable JsonNode before) {
-    return new Plain(false).visit(value, before, 0);
+    return new JsonOutput(false).visit(value, before, 0);
   }
 
   /** For a value that becomes text. As in jq, a number's text does not depend on its spelling. */
   static JsonNode respelt(JsonNode value) {
-    return new Plain(true).visit(value, null, 0);
+    return new JsonOutput(true).visit(value, null, 0);
   }
 
   static String json(JsonNode value) {
@@ -38,9 +39,9 @@ final class Plain {
       Meter.charge(Meter.STEP);
       return Json.respelt(value).asText();
     }
-    Plain plain = new Plain(true);
-    JsonNode finite = plain.visit(value, null, 0);
-    Meter.charge(6L * Meter.STEP + 2 * plain.bytes);
+    JsonOutput output = new JsonOutput(true);
+    JsonNode finite = output.visit(value, null, 0);
+    Meter.charge(6L * Meter.STEP + 2 * output.bytes);
     return Json.text(finite);
   }
 
@@ -91,7 +92,7 @@ final class Plain {
         throw new Meter.Exceeded("an object key is longer than 1,000,000 bytes");
       }
       if (keyBytes > member.getKey().length() + 2
-          && member.getKey().codePoints().anyMatch(Plain::isHalf)) {
+          && member.getKey().codePoints().anyMatch(JsonOutput::isHalf)) {
         throw new Meter.Exceeded("an object key holds half of a surrogate pair");
       }
       count(keyBytes + 1);

@@ -1,4 +1,4 @@
-package dev.sheaf.testkit.internal.memory;
+package dev.sheaf.engine.internal.memory;
 
 import dev.sheaf.engine.internal.stage.Store;
 import java.util.Arrays;

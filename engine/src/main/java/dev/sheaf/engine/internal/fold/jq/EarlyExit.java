@@ -9,14 +9,14 @@ import net.thisptr.jackson.jq.exception.JsonQueryException;
 import org.jspecify.annotations.Nullable;
 
 /** Leaves a generator early, as jq's {@code break} does. jq's {@code try} does not catch it. */
-final class Exit extends RuntimeException {
+final class EarlyExit extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   interface Body {
-    void run(Exit exit) throws JsonQueryException;
+    void run(EarlyExit exit) throws JsonQueryException;
   }
 
-  private Exit() {
+  private EarlyExit() {
     super(null, null, false, false);
   }
 
@@ -25,11 +25,11 @@ final class Exit extends RuntimeException {
   static boolean taken(Body body) throws JsonQueryException {
     Meter meter = Meter.current();
     int depth = meter.depth();
-    Exit exit = new Exit();
+    EarlyExit exit = new EarlyExit();
     try {
       body.run(exit);
       return false;
-    } catch (Exit thrown) {
+    } catch (EarlyExit thrown) {
       if (thrown != exit) {
         throw thrown;
       }

@@ -11,14 +11,14 @@ import java.util.List;
  * {@link JsonOrder}, paid for as it goes: values share their parts, so one that was cheap to build
  * can be vast to compare. An instance serves one operation and sorts each object's members once.
  */
-final class Order implements Comparator<JsonNode> {
+final class MeteredOrder implements Comparator<JsonNode> {
   private record Members(List<String> names, List<JsonNode> values) {}
 
   private final Meter meter = Meter.current();
   private final IdentityHashMap<JsonNode, Members> sorted = new IdentityHashMap<>(2);
 
   static int of(JsonNode a, JsonNode b) {
-    return new Order().compare(a, b);
+    return new MeteredOrder().compare(a, b);
   }
 
   List<String> names(JsonNode object) {

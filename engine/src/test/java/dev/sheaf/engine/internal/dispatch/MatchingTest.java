@@ -1,0 +1,89 @@
+package dev.sheaf.engine.internal.dispatch;
+
+import static dev.sheaf.engine.internal.dispatch.Snapshots.backlog;
+import static dev.sheaf.engine.internal.dispatch.Snapshots.request;
+import static dev.sheaf.engine.internal.dispatch.Snapshots.supply;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class MatchingTest {
+  private final Matching matching = new Matching();
+
+  @Test
+  void earliestDeadlinesOfAllShardsAndQueuesGoFirst() {
+    matching.offer(new OfferCursor(0, supply("a", 10, 50), 0));
+    matching.offer(new OfferCursor(1, supply("a", 20, 30), 0));
+    matching.offer(new OfferCursor(1, supply("b", 40, 60), 0));
+    matching.want(worker(1), 4, 0);
+    assertThat(shares())
+        .containsExactly(
+            "worker 1: 1 of a in shard 0",
+            "worker 1: 2 of a in shard 1",
+            "worker 1: 1 of b in shard 1");
+  }
+
+  @Test
+  void workerGetsOnlyItsOwnQueues() {
+    matching.offer(new OfferCursor(0, supply("urgent", 10), 0));
+    matching.offer(new OfferCursor(0, supply("mine", 99), 0));
+    matching.want(worker(1, "mine", "empty"), 4, 0);
+    assertThat(shares()).containsExactly("worker 1: 1 of mine in shard 0");
+  }
+
+  @Test
+  void workersTakeTurns() {
+    matching.offer(new OfferCursor(0, supply("a", 1, 2, 3), 0));
+    matching.want(worker(1), 4, 0);
+    matching.want(worker(2), 4, 0);
+    assertThat(shares())
+        .containsExactly("worker 1: 2 of a in shard 0", "worker 2: 1 of a in shard 0");
+  }
+
+  @Test
+  void noJobGoesToABufferWhileASlotIsIdle() {
+    matching.offer(new OfferCursor(0, supply("a", 1, 2, 3), 0));
+    matching.want(worker(1), 0, 9);
+    matching.want(worker(2), 2, 0);
+    assertThat(shares())
+        .containsExactly("worker 2: 2 of a in shard 0", "worker 1: 1 of a in shard 0");
+  }
+
+  @Test
+  void jobsAlreadyGrantedNoLongerCompete() {
+    matching.offer(new OfferCursor(0, supply("a", 10, 90), 1));
+    matching.offer(new OfferCursor(1, supply("a", 50), 0));
+    matching.offer(new OfferCursor(2, supply("a", 5), 1));
+    matching.want(worker(1), 1, 0);
+    assertThat(shares()).containsExactly("worker 1: 1 of a in shard 1");
+  }
+
+  @Test
+  void deadlinesBetweenTwoMarksAreTakenToBeEvenlySpread() {
+    matching.offer(new OfferCursor(0, backlog("a", 11, 0, 100), 0));
+    matching.offer(new OfferCursor(1, supply("a", 45, 99), 0));
+    matching.want(worker(1), 7, 0);
+    assertThat(shares())
+        .containsExactly("worker 1: 6 of a in shard 0", "worker 1: 1 of a in shard 1");
+  }
+
+  private static WorkerBook worker(int number, String... queues) {
+    return new WorkerBook(request(number, 0, Map.of(), queues));
+  }
+
+  private List<String> shares() {
+    List<String> shares = new ArrayList<>();
+    matching
+        .shares()
+        .forEach(
+            (share, jobs) ->
+                shares.add(
+                    "worker %d: %d of %s in shard %d"
+                        .formatted(
+                            share.worker().request.mailbox(), jobs, share.queue(), share.shard())));
+    return shares;
+  }
+}

@@ -5,7 +5,7 @@
 
   <groupId>dev.sheaf</groupId>
   <artifactId>sheaf-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Sheaf</name>
   <description>A batching job service on Kafka</description>

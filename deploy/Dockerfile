@@ -1,4 +1,4 @@
-# From the root of the checkout: docker build -f deploy/Dockerfile -t sheaf:0.1.0 .
+# From the root of the checkout: docker build -f deploy/Dockerfile -t sheaf:0.2.0 .
 
 # The package is the same on every platform, so it is built on the builder's own.
 FROM --platform=$BUILDPLATFORM maven:3.9-eclipse-temurin-17 AS build

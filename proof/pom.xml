@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.sheaf</groupId>
     <artifactId>sheaf-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>sheaf-proof</artifactId>
@@ -127,4 +127,65 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Holds the public Java API to the last release's, which "proof/release VERSION" can write. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/src/test/resources/api/0.1.0.jar</path>
+                </file>
+              </oldVersion>
+              <newVersions>
+                <newVersion>
+                  <file>
+                    <path>${project.basedir}/../client/target/sheaf-client-${project.version}.jar</path>
+                  </file>
+                </newVersion>
+                <newVersion>
+                  <file>
+                    <path>${project.basedir}/../worker/target/sheaf-worker-${project.version}.jar</path>
+                  </file>
+                </newVersion>
+                <newVersion>
+                  <file>
+                    <path>${project.basedir}/../testkit/target/sheaf-testkit-${project.version}.jar</path>
+                  </file>
+                </newVersion>
+              </newVersions>
+              <parameter>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.sheaf</groupId>
     <artifactId>sheaf-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>sheaf-protocol</artifactId>
@@ -16,6 +16,10 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-cbor</artifactId>
     </dependency>
   </dependencies>
 

@@ -2,10 +2,11 @@ package dev.sheaf.proof.check;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.AsideView;
-import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.Tagged;
+import dev.sheaf.protocol.internal.wire.Versioned;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
@@ -30,7 +31,7 @@ final class Indexes {
   private final NavigableMap<byte[], byte[]> expected = new TreeMap<>(Arrays::compareUnsigned);
   private final NavigableMap<byte[], Long> spans = new TreeMap<>(Arrays::compareUnsigned);
   private final NavigableMap<byte[], BitSet> pages = new TreeMap<>(Arrays::compareUnsigned);
-  private final Map<String, long[]> counts = new TreeMap<>();
+  private final Map<String, long[][]> counts = new TreeMap<>();
 
   Indexes(Collection<JobEntry> jobs) {
     Map<List<String>, Map<Long, JobEntry>> lines = new LinkedHashMap<>();
@@ -55,6 +56,12 @@ final class Indexes {
     pages.forEach((key, bits) -> expected.put(key, value().bytes(bits.toByteArray()).toBytes()));
     spans.forEach((key, count) -> expected.put(key, value().number(count).toBytes()));
   }
+
+  record OrderKeyEntry(long first, long last, long earliestAt, long earliest) {}
+
+  record AsideEntry(AsideView view, int parts) {}
+
+  record QueueEntry(boolean paused, long[] jobs, long[] items) {}
 
   static Out key(char table) {
     return new Out(48).number(table);
@@ -113,9 +120,9 @@ final class Indexes {
       mark(key('T').fixed(job.isFinished() ? job.times.purgeAt() : job.times.readyAt()), job);
     }
     if (!job.deleted) {
-      long[] queue = counts.computeIfAbsent(policy.queue(), unused -> noCounts());
-      queue[2 * job.status.ordinal()]++;
-      queue[2 * job.status.ordinal() + 1] += job.items;
+      long[][] queue = counts.computeIfAbsent(policy.queue(), unused -> noCounts());
+      queue[0][job.status.ordinal()]++;
+      queue[1][job.status.ordinal()] += job.items;
     }
   }
 
@@ -161,12 +168,7 @@ final class Indexes {
     long deadline = earliest.times.deadline();
     expected.put(
         key('O').text(queue).text(orderKey).toBytes(),
-        value()
-            .number(first.serial)
-            .number(last.serial)
-            .number(deadline)
-            .number(earliest.serial)
-            .toBytes());
+        tagged(new OrderKeyEntry(first.serial, last.serial, deadline, earliest.serial)));
     Check.INDEXES.require(
         first.lineEarliest == deadline,
         "%s competes with %d, not %d",
@@ -184,9 +186,9 @@ final class Indexes {
         .forEach(
             (key, value) -> {
               expected.put(key, ANY);
-              In in = StoredShard.open(value);
-              long serial = AsideView.read(in).id().serial();
-              for (int part = in.count() - 1; part >= 0; part--) {
+              AsideEntry aside = Tagged.read(StoredShard.open(value), AsideEntry.class);
+              long serial = aside.view.id().serial();
+              for (int part = aside.parts - 1; part >= 0; part--) {
                 expected.put(key('V').fixed(serial).fixed(part).toBytes(), ANY);
               }
             });
@@ -199,17 +201,16 @@ final class Indexes {
         .subMap(new byte[] {'Q'}, new byte[] {'R'})
         .forEach(
             (key, value) -> {
-              if (StoredShard.open(value).flag()) {
+              if (Tagged.read(StoredShard.open(value), QueueEntry.class).paused) {
                 paused.add(new In(key, 1, key.length).text());
               }
             });
     paused.forEach(queue -> counts.putIfAbsent(queue, noCounts()));
     counts.forEach(
-        (queue, numbers) -> {
-          Out value = value().flag(paused.contains(queue));
-          Arrays.stream(numbers).forEach(value::number);
-          expected.put(key('Q').text(queue).toBytes(), value.toBytes());
-        });
+        (queue, numbers) ->
+            expected.put(
+                key('Q').text(queue).toBytes(),
+                tagged(new QueueEntry(paused.contains(queue), numbers[0], numbers[1]))));
   }
 
   private void mark(Out set, JobEntry job) {
@@ -222,12 +223,16 @@ final class Indexes {
     expected.put(key.toBytes(), value().toBytes());
   }
 
-  private static long[] noCounts() {
-    return new long[2 * Status.values().length];
+  private static long[][] noCounts() {
+    return new long[2][Status.values().length];
+  }
+
+  private static byte[] tagged(Object fields) {
+    return value().raw(Tagged.write(fields)).toBytes();
   }
 
   private static Out value() {
-    return new Out(16).number(Frame.VERSION);
+    return new Out(16).number(Versioned.STORE.current());
   }
 
   private static String show(byte[] bytes) {

@@ -1,73 +1,86 @@
 package dev.sheaf.proof.check;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sheaf.protocol.internal.enqueue.Policy;
-import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.JobView;
-import dev.sheaf.protocol.internal.wire.PolicyCodec;
 import dev.sheaf.protocol.internal.wire.Status;
-import dev.sheaf.protocol.internal.wire.WorkerId;
 
 /** A job's entry in a shard's store, read without the shard's own classes. */
 final class JobEntry {
-  final long serial;
-  final Policy policy;
-  final Status status;
-  final int items;
-  final int attempts;
-  final int stalls;
-  final boolean sealed;
-  final boolean holdsUniqueKey;
-  final boolean deleted;
-  final JobView.Timeline times;
-  final long parent;
-  final long token;
-  final boolean inLine;
-  final long previous;
-  final long next;
-  final long lineDeadline;
-  final long lineEarliest;
-  final long errors;
-  final int payloadBytes;
-  final int segments;
-  final byte[] tail;
+  @JsonProperty("i")
+  long serial;
 
-  JobEntry(long serial, In in) {
-    this.serial = serial;
-    policy = PolicyCodec.read(in);
-    status = in.choice(Status.values());
-    items = in.count();
-    attempts = in.count();
-    stalls = in.count();
-    sealed = in.flag();
-    in.flag(); // Whether it is a suspect.
-    holdsUniqueKey = in.flag();
-    deleted = in.flag();
+  @JsonProperty("p")
+  Policy policy;
+
+  @JsonProperty("s")
+  Status status;
+
+  @JsonProperty("n")
+  int items;
+
+  @JsonProperty("a")
+  int attempts;
+
+  @JsonProperty("st")
+  int stalls;
+
+  @JsonProperty("se")
+  boolean sealed;
+
+  @JsonProperty("u")
+  boolean holdsUniqueKey;
+
+  @JsonProperty("x")
+  boolean deleted;
+
+  @JsonProperty("pa")
+  long parent;
+
+  @JsonProperty("t")
+  long token;
+
+  @JsonProperty("o")
+  boolean inLine;
+
+  @JsonProperty("op")
+  long previous;
+
+  @JsonProperty("on")
+  long next;
+
+  @JsonProperty("od")
+  long lineDeadline;
+
+  @JsonProperty("oe")
+  long lineEarliest;
+
+  @JsonProperty("e")
+  long errors;
+
+  @JsonProperty("b")
+  int payloadBytes;
+
+  @JsonProperty("sg")
+  int segments;
+
+  @JsonProperty("z")
+  byte[] tail;
+
+  final JobView.Timeline times;
+
+  @JsonCreator
+  JobEntry(
+      @JsonProperty("ru") long runAt,
+      @JsonProperty("r") long readyAt,
+      @JsonProperty("d") long deadline,
+      @JsonProperty("dq") long dequeuedAt,
+      @JsonProperty("f") long failedAt,
+      @JsonProperty("c") long completedAt,
+      @JsonProperty("pu") long purgeAt) {
     times =
-        new JobView.Timeline(
-            in.number(),
-            in.number(),
-            in.number(),
-            in.number(),
-            in.number(),
-            in.number(),
-            in.number());
-    parent = in.number();
-    in.list(In::text); // The reasons of rejected items.
-    token = in.number();
-    if (in.flag()) { // Who is told when its lease ends.
-      WorkerId.read(in);
-      in.text();
-      in.count();
-    }
-    inLine = in.flag();
-    previous = in.number();
-    next = in.number();
-    lineDeadline = in.number();
-    lineEarliest = in.number();
-    errors = in.number();
-    payloadBytes = in.count();
-    segments = in.count();
-    tail = in.bytes();
+        new JobView.Timeline(runAt, readyAt, deadline, dequeuedAt, failedAt, completedAt, purgeAt);
   }
 
   boolean isFinished() {

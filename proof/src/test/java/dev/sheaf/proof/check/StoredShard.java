@@ -2,13 +2,14 @@ package dev.sheaf.proof.check;
 
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
-import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.Tagged;
+import dev.sheaf.protocol.internal.wire.Versioned;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,10 @@ import java.util.TreeMap;
 
 /** A shard's stored entries as of one commit, and the checks over them. */
 public final class StoredShard {
+  record Counters(long lastSerial, long lastToken, long entries) {}
+
   private final int number;
+  private final Counters counters;
   private final NavigableMap<byte[], byte[]> entries;
   private final SortedMap<Long, JobEntry> jobs = new TreeMap<>();
 
@@ -26,12 +30,16 @@ public final class StoredShard {
   public StoredShard(int number, NavigableMap<byte[], byte[]> entries) {
     this.number = number;
     this.entries = entries;
+    byte[] stored = entries.get(new byte[] {'M'});
+    counters = stored == null ? new Counters(0, 0, 0) : Tagged.read(open(stored), Counters.class);
     entries
         .subMap(new byte[] {'J'}, new byte[] {'K'})
         .forEach(
             (key, value) -> {
               long serial = ByteBuffer.wrap(key).getLong(1);
-              jobs.put(serial, new JobEntry(serial, open(value)));
+              JobEntry job = Tagged.read(open(value), JobEntry.class);
+              Check.INDEXES.require(job.serial == serial, "%s is stored under %d", job, serial);
+              jobs.put(serial, job);
             });
   }
 
@@ -125,15 +133,9 @@ public final class StoredShard {
 
   /** A wrong count would have a sound copy thrown away, or a stale one trusted. */
   private void checkCount() {
-    byte[] value = entries.get(new byte[] {'M'});
+
     long counted = entries.keySet().stream().filter(key -> "MSEV".indexOf(key[0]) < 0).count();
-    long recorded = 0;
-    if (value != null) {
-      // The count is the last number.
-      for (In meta = open(value); meta.hasMore(); ) {
-        recorded = meta.number();
-      }
-    }
+    long recorded = counters.entries;
     Check.INDEXES.require(
         counted == recorded, "shard %d has %d entries and records %d", number, counted, recorded);
   }
@@ -141,7 +143,7 @@ public final class StoredShard {
   static In open(byte[] value) {
     In in = new In(value);
     Check.INDEXES.require(
-        in.number() == Frame.VERSION, "a stored value has another format version");
+        in.number() == Versioned.STORE.current(), "a stored value has another format version");
     return in;
   }
 
@@ -153,10 +155,9 @@ public final class StoredShard {
         job,
         job.token,
         job.deleted);
-    In meta = open(entries.get(new byte[] {'M'}));
-    meta.count();
+
     Check.INDEXES.require(
-        job.serial <= meta.number() && job.token <= meta.number(),
+        job.serial <= counters.lastSerial && job.token <= counters.lastToken,
         "the counters are behind %s",
         job);
     Check.INDEXES.require(payloadOf(job).length == job.payloadBytes, "%s miscounts its bytes", job);

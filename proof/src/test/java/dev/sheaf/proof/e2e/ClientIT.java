@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sheaf.client.Enqueue;
 import dev.sheaf.client.Receipt;
 import dev.sheaf.client.SheafClient;
+import dev.sheaf.proof.formats.LaterRelease;
 import dev.sheaf.protocol.internal.wire.Frame;
-import dev.sheaf.protocol.internal.wire.Out;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,12 +82,7 @@ class ClientIT {
   @Test
   void clientOutlivesAFailureOfItsReaderOfReplies() {
     String topic = sheaf.topics().replies();
-    byte[] newer =
-        Frame.end(
-            new Out()
-                .raw(new byte[] {(byte) 0xF5, 'S'})
-                .number(Frame.VERSION + 1)
-                .choice(Frame.REPLY));
+    byte[] newer = LaterRelease.ofNextVersion(Frame.REPLY);
     try (SheafClient client = SheafClient.connect(sheaf.connection());
         var consumer = sheaf.kafka().consumer(Map.of(), Map.of());
         var producer = sheaf.kafka().producer(Sheaf.PATIENCE)) {

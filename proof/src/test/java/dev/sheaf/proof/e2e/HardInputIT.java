@@ -212,7 +212,7 @@ class HardInputIT {
     List<byte[]> garbage =
         new ArrayList<>(Arrays.asList(null, new byte[0], new byte[] {'{', '}'}, noise));
     for (Frame kind : Frame.values()) {
-      garbage.add(Frame.end(kind.begin().raw(new byte[] {-1, -1, -1})));
+      garbage.add(Frame.end(kind.begin(kind.format().current()).raw(new byte[] {-1, -1, -1})));
     }
     for (String topic :
         List.of(topics.results(), topics.leases(), topics.commands(), topics.batches("default"))) {

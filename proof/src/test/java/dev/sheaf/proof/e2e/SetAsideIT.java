@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.internal.Ran;
 import dev.sheaf.client.Enqueue;
 import dev.sheaf.engine.internal.route.Routed;
+import dev.sheaf.proof.formats.LaterRelease;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Frame;
-import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -37,9 +37,9 @@ class SetAsideIT {
         topics.routed(),
         0,
         Routed.encode(List.of(routed(1, true), routed(2, false), routed(3, true))));
-    sheaf.produce(topics.results(), 0, newer(Frame.RESULTS));
-    sheaf.produce(topics.leases(), 0, newer(Frame.LEASE));
-    sheaf.produce(topics.commands(), 0, newer(Frame.REQUEST));
+    sheaf.produce(topics.results(), 0, LaterRelease.ofNextVersion(Frame.RESULTS));
+    sheaf.produce(topics.leases(), 0, LaterRelease.ofNextVersion(Frame.WORK_REQUEST));
+    sheaf.produce(topics.commands(), 0, LaterRelease.ofNextVersion(Frame.REQUEST));
     eventually().until(() -> sheaf.metric("sheaf.set.aside.records") == 2);
     eventually().until(() -> sheaf.metric("sheaf.stage.failures", "stage", "dispatcher") > 0);
 
@@ -59,7 +59,7 @@ class SetAsideIT {
             "1 enqueue for \"q\"", "a message that this release cannot read");
     Ran replay = setAside(1, "replay", "--all");
     assertThat(replay.out()).isEqualTo("0 records replayed\n");
-    assertThat(replay.err()).contains("is kept", "format version 2", "ClassCastException");
+    assertThat(replay.err()).contains("is kept", "format version 3", "ClassCastException");
     assertThat(setAside(0).out()).contains(kept.get(0).get("id").asText(), "CAUSE");
 
     assertThat(setAside(0, "delete", "--all").out()).isEqualTo("2 records deleted\n");
@@ -85,11 +85,5 @@ class SetAsideIT {
             ? valid
             : new ValidEnqueue(
                 valid.policy(), now, false, new Payload.Whole(valid.payload().json())));
-  }
-
-  private static byte[] newer(Frame kind) {
-    byte[] header = kind.begin().toBytes();
-    header[2]++;
-    return Frame.end(new Out().raw(header));
   }
 }

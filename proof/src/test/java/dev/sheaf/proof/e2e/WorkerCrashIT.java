@@ -11,8 +11,8 @@ import dev.sheaf.client.Job;
 import dev.sheaf.client.JobKind;
 import dev.sheaf.client.JobStatus;
 import dev.sheaf.client.SheafException;
+import dev.sheaf.proof.formats.LaterRelease;
 import dev.sheaf.protocol.internal.wire.Frame;
-import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.worker.Worker;
 import dev.sheaf.worker.internal.work.WorkerRuntime;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -145,7 +145,7 @@ class WorkerCrashIT {
             directory, sheaf.environment(), "work", "--pool", "cli", "--queues", "cli")) {
       awaitJob(sheaf.submit(kind("cli").job("a")).id(), JobStatus.COMPLETED, 0);
       mailNewerFormat("cli");
-      assertThat(work.exitsWith(1).err()).contains("sheaf: a message has format version 2");
+      assertThat(work.exitsWith(1).err()).contains("sheaf: a message has format version 3");
     }
   }
 
@@ -197,11 +197,6 @@ class WorkerCrashIT {
   }
 
   private static void mailNewerFormat(String pool) {
-    Out message =
-        new Out()
-            .raw(new byte[] {(byte) 0xF5, 'S'})
-            .number(Frame.VERSION + 1)
-            .choice(Frame.DELIVERY);
-    sheaf.produce(sheaf.topics().batches(pool), 0, Frame.end(message));
+    sheaf.produce(sheaf.topics().batches(pool), 0, LaterRelease.ofNextVersion(Frame.DELIVERY));
   }
 }

@@ -3,7 +3,7 @@ package dev.sheaf.proof.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.client.internal.kafka.KafkaClients;
-import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.Versioned;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ class HealthIT {
     outdated.process().terminate();
     KafkaClients kafka = new KafkaClients(rig.connection());
     try (Producer<byte[], byte[]> producer = kafka.producer(Duration.ofSeconds(30))) {
-      byte[] counters = {Frame.VERSION + 1};
+      byte[] counters = {(byte) (Versioned.STORE.current() + 1)};
       producer
           .send(
               new ProducerRecord<>(
@@ -91,7 +91,7 @@ class HealthIT {
         .asString()
         .contains(
             "the service has stopped",
-            "format version " + (Frame.VERSION + 1),
+            "format version " + (Versioned.STORE.current() + 1),
             "run the newer release");
   }
 }

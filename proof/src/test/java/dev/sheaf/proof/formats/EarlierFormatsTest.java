@@ -9,20 +9,23 @@ import dev.sheaf.client.internal.query.AsideQueries;
 import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.proof.input.OneShard;
 import dev.sheaf.protocol.internal.enqueue.Backoff;
-import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.wire.AsideView;
 import dev.sheaf.protocol.internal.wire.ErrorView;
+import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.Versioned;
+import dev.sheaf.protocol.internal.wire.WorkerId;
 import dev.sheaf.testkit.internal.memory.MemoryChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -31,25 +34,38 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass
 @MethodSource("dev.sheaf.proof.formats.FormatFiles#everyVersion")
 record EarlierFormatsTest(FormatFiles files) {
+  /** No client of this release reads a reply of version 1. The next test has those. */
   @Test
   void messagesHaveTheirValues() {
-    assertThat(files.messages()).isNotEmpty();
-    files
-        .messages()
-        .forEach(
-            (name, bytes) -> {
-              Messages.Sample sample = Messages.all().get(name);
-              assertThat(Messages.decode(sample.kind(), bytes))
-                  .as(name)
-                  .usingRecursiveComparison()
-                  .withEqualsForType(
-                      (a, b) ->
-                          a.kind() == b.kind()
-                              && a.field().equals(b.field())
-                              && a.getMessage().equals(b.getMessage()),
-                      Refusal.class)
-                  .isEqualTo(sample.value());
-            });
+    Map<String, Messages.Sample> samples = Messages.of(files.protocol());
+    Map<String, byte[]> messages = files.messages();
+    messages
+        .values()
+        .removeIf(bytes -> files.equals(FormatFiles.FIRST) && Frame.REPLY.labels(bytes));
+    assertThat(messages)
+        .isNotEmpty()
+        .allSatisfy(
+            (name, bytes) ->
+                assertThat(Messages.decode(samples.get(name).kind(), bytes))
+                    .as(name)
+                    .usingRecursiveComparison()
+                    .isEqualTo(samples.get(name).value()));
+  }
+
+  @Test
+  void workersAndClientsAreAnsweredInTheirOwnVersion() {
+    Map<String, Messages.Sample> samples = Messages.of(files.protocol());
+    Map<String, byte[]> answers = files.messages();
+    answers
+        .values()
+        .removeIf(
+            bytes ->
+                Stream.of(Frame.DELIVERY, Frame.LEASE_ENDED, Frame.REPLY)
+                    .noneMatch(kind -> kind.labels(bytes)));
+    assertThat(answers)
+        .hasSizeGreaterThanOrEqualTo(12)
+        .allSatisfy(
+            (name, bytes) -> assertThat(samples.get(name).bytes()).as(name).isEqualTo(bytes));
   }
 
   @Test
@@ -85,7 +101,16 @@ record EarlierFormatsTest(FormatFiles files) {
 
   @Test
   void storedJobsFoldOnAndRunToTheirEnd() {
-    OneShard service = open(START + 1);
+    assertJobsRunToTheirEnd(open(START + 1));
+  }
+
+  @Test
+  void countersAreRewrittenAtOnceSoThatRelease010CannotMisreadTheStore() {
+    assertThat(open(START + 1).store().get(Table.META.key().toBytes())[0])
+        .isEqualTo((byte) Versioned.STORE.current());
+  }
+
+  void assertJobsRunToTheirEnd(OneShard service) {
     assertThat(service.accept(StoredJobs.ENQUEUES.get(0).replace("[\"b\"", "[\"a\"")).folded())
         .isTrue();
     assertThat(service.accept(StoredJobs.ENQUEUES.get(1)).folded()).isTrue();
@@ -102,7 +127,7 @@ record EarlierFormatsTest(FormatFiles files) {
     service.cluster.advance(50_000);
     assertThat(service.cluster.drain(TOPICS.batches("web")))
         .map(record -> Mail.decode(record).worker())
-        .containsExactly(StoredJobs.LISTENER);
+        .containsExactly(new WorkerId(StoredJobs.LISTENER.process(), 3, files.protocol()));
     assertThat(runAll(service)).containsExactly("\"flight\"");
     service.cluster.advance(3_600_000);
     assertThat(runAll(service)).containsExactly("\"failed\"", "\"later\"");

@@ -12,17 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * The files that hold what the formats have looked like. They never change. {@code v1} is what
- * release 0.1.0 writes, and {@code v1-additions} has the fields and tables that it passes over.
- */
-record FormatFiles(String name) {
-  static final FormatFiles LATEST = new FormatFiles("v1-additions");
+/** The files that hold what the formats have looked like. They never change. */
+record FormatFiles(String name, int protocol) {
+  static final FormatFiles FIRST = new FormatFiles("v1", 1);
+  static final FormatFiles LATEST = new FormatFiles("v2", 2);
 
   static final HexFormat HEX = HexFormat.of();
 
   static Stream<FormatFiles> everyVersion() {
-    return Stream.of(new FormatFiles("v1"), LATEST);
+    return Stream.of(FIRST, LATEST);
   }
 
   Path folder() {

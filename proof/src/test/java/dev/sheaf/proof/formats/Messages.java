@@ -6,11 +6,12 @@ import dev.sheaf.engine.internal.dispatch.Grant;
 import dev.sheaf.engine.internal.dispatch.Offer;
 import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.route.Router;
+import dev.sheaf.engine.internal.shard.ClockMark;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
-import dev.sheaf.proof.input.OneShard;
 import dev.sheaf.engine.internal.stage.RecordingOutlet;
+import dev.sheaf.proof.input.OneShard;
 import dev.sheaf.protocol.internal.enqueue.Backoff;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
@@ -38,6 +39,7 @@ import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.protocol.internal.wire.Verdicts;
+import dev.sheaf.protocol.internal.wire.Versioned;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.BitSet;
@@ -54,15 +56,14 @@ public final class Messages {
   public record Sample(Frame kind, Object value, byte[] bytes) {}
 
   private static final JobId ID = new JobId(START << Routed.AGE_SHIFT, 0);
-  private static final WorkerId WORKER = new WorkerId(-2, 3);
-  private static final Caller CALLER = new Caller(-5, 6);
+
   private static final Failure FAILURE = new Failure("boom", "Error", "at main");
   private static final Outcome JUDGED =
       Outcome.failed(FAILURE, START + 5)
           .with(new Verdicts(bits(1), bits(2), bits(4), List.of("why")))
           .took(12);
   private static final Policy POLICY =
-      new Policy(
+      Policy.ofFirstRelease(
           "q",
           "é",
           30_000,
@@ -91,9 +92,20 @@ public final class Messages {
           OneShard.utf8("{\"a\":[1]}"));
   private static final JobFilter FILTER =
       new JobFilter(Set.of(ID), Set.of("default"), Set.of("t"), Set.of(Status.IN_FLIGHT));
-  private static final Map<String, Sample> ALL = build();
+  private static final Map<String, Sample> ALL = of(Versioned.PROTOCOL.current());
 
-  private Messages() {}
+  private final WorkerId worker;
+  private final Caller caller;
+
+  private Messages(int protocol) {
+    worker = new WorkerId(-2, 3, protocol);
+    caller = new Caller(-5, 6, protocol);
+  }
+
+  /** From and to a worker and a client that speak this version. */
+  static Map<String, Sample> of(int protocol) {
+    return new Messages(protocol).build();
+  }
 
   public static Map<String, Sample> all() {
     return ALL;
@@ -102,12 +114,12 @@ public final class Messages {
   public static Object decode(Frame kind, byte[] message) {
     return switch (kind) {
       case ROUTED -> Routed.decode(message);
-      case LEASE -> WorkRequest.decode(message);
+      case WORK_REQUEST -> WorkRequest.decode(message);
       case OFFER -> Offer.decode(message);
       case GRANT -> Grant.decode(message);
       case DELIVERY, LEASE_ENDED -> Mail.decode(message);
       case RESULTS -> Result.decode(message);
-      case CLOCK_MARK -> kind.open(message).number();
+      case CLOCK_MARK -> ClockMark.decode(message);
       case REQUEST -> Request.decode(message);
       case REPLY -> Reply.decode(message);
     };
@@ -119,18 +131,19 @@ public final class Messages {
     RecordingOutlet outlet = new RecordingOutlet();
     Router router = new Router(new Layout(topics, shards, Set.of()), outlet, Events.IGNORED);
     router.receive(
-        new Input(topics.enqueue(), partition, offset, START, OneShard.utf8(record), CALLER),
+        new Input(
+            topics.enqueue(), partition, offset, START, OneShard.utf8(record), new Caller(-5, 6)),
         START);
     router.beforeCommit(START);
     return outlet.sentTo(topics.routed()).get(0);
   }
 
-  private static Map<String, Sample> build() {
+  private Map<String, Sample> build() {
     Map<String, Sample> all = new LinkedHashMap<>();
     addRouted(all);
     WorkRequest lease =
-        new WorkRequest(WORKER, "web", 1, List.of("q"), 8, 3, 2, 77, true, Map.of(0, 5L));
-    all.put("lease", new Sample(Frame.LEASE, lease, lease.encode()));
+        new WorkRequest(worker, "web", 1, List.of("q"), 8, 3, 2, 77, true, Map.of(0, 5L));
+    all.put("lease", new Sample(Frame.WORK_REQUEST, lease, lease.encode()));
     Offer offer =
         new Offer(
             0,
@@ -146,15 +159,15 @@ public final class Messages {
     Offer behind = new Offer(0, 5, offer.queues(), new Offer.Intake(1_500, true));
     all.put("offer-behind", new Sample(Frame.OFFER, behind, behind.encode()));
     all.put("offer", new Sample(Frame.OFFER, offer, offer.encode()));
-    Grant grant = new Grant(5, WORKER, "web", 1, true, "q", 4, 77);
+    Grant grant = new Grant(5, worker, "web", 1, true, "q", 4, 77);
     all.put("grant", new Sample(Frame.GRANT, grant, grant.encode()));
-    Mail delivery = new Mail.Delivery(WORKER, 1, 5, 77, List.of(new Mail.Leased(6, true, 88, JOB)));
+    Mail delivery = new Mail.Delivery(worker, 1, 5, 77, List.of(new Mail.Leased(6, true, 88, JOB)));
     all.put("delivery", new Sample(Frame.DELIVERY, delivery, delivery.encode()));
-    Mail ended = new Mail.LeaseEnded(WORKER, ID, 6);
+    Mail ended = new Mail.LeaseEnded(worker, ID, 6);
     all.put("lease-ended", new Sample(Frame.LEASE_ENDED, ended, ended.encode()));
     all.put(
         "clock-mark",
-        new Sample(Frame.CLOCK_MARK, START, Frame.end(Frame.CLOCK_MARK.begin().number(START))));
+        new Sample(Frame.CLOCK_MARK, new ClockMark(START), new ClockMark(START).encode()));
     addResult(all, "held", Result.Signal.HELD);
     addResult(all, "running", Result.Signal.RUNNING);
     addResult(all, "handed-back", Result.Signal.HANDED_BACK);
@@ -168,11 +181,11 @@ public final class Messages {
     return Collections.unmodifiableMap(all);
   }
 
-  private static void addRouted(Map<String, Sample> all) {
+  private void addRouted(Map<String, Sample> all) {
     for (String enqueue : StoredJobs.ENQUEUES.subList(0, 7)) {
       byte[] text = OneShard.utf8(enqueue);
       ValidEnqueue valid = EnqueueParser.parse(text, 0, text.length, START);
-      Routed routed = new Routed(new Routed.Source(2, 300, 0, START), ID.serial(), CALLER, valid);
+      Routed routed = new Routed(new Routed.Source(2, 300, 0, START), ID.serial(), caller, valid);
       all.put(
           "routed-" + valid.policy().queue(),
           new Sample(Frame.ROUTED, List.of(routed), route(enqueue, 1, 2, 300).value()));
@@ -185,7 +198,7 @@ public final class Messages {
         (results, bytes) -> all.put("result-" + name, new Sample(Frame.RESULTS, results, bytes)));
   }
 
-  private static void addRequests(Map<String, Sample> all) {
+  private void addRequests(Map<String, Sample> all) {
     long serial = ID.serial();
     for (Command command :
         List.of(
@@ -199,12 +212,12 @@ public final class Messages {
             new Command.Aside(Command.Aside.Verb.REPLAY, serial),
             new Command.ListJobs(FILTER, 4, false, 50, true),
             new Command.Sweep(Command.Sweep.Action.DELETE, FILTER, 4, Long.MAX_VALUE))) {
-      Request request = new Request(CALLER, 30_000, command);
+      Request request = new Request(caller, 30_000, command);
       all.put("request-" + name(command), new Sample(Frame.REQUEST, request, request.encode()));
     }
   }
 
-  private static void addReplies(Map<String, Sample> all) {
+  private void addReplies(Map<String, Sample> all) {
     QueueView queue =
         new QueueView(
             "q",
@@ -216,12 +229,12 @@ public final class Messages {
             new QueueView.Flow(12, 13, 14, 15));
     QueueView blocked =
         new QueueView("q", false, queue.jobs(), queue.items(), 11, 16, queue.flow());
-    Reply late = new Reply(CALLER, new Answer.Queues(List.of(blocked), 17));
+    Reply late = new Reply(caller, new Answer.Queues(List.of(blocked), 17));
     all.put("late-queues", new Sample(Frame.REPLY, late, late.encode()));
     for (Answer answer :
         List.of(
             new Answer.Accepted(JOB, true, false),
-            new Answer.Refused(new Refusal(Refusal.Kind.JQ, "batch", "cannot run")),
+            Answer.Refused.of(new Refusal(Refusal.Kind.JQ, "batch", "cannot run")),
             new Answer.Found(JOB),
             new Answer.NotFound(),
             new Answer.Done(),
@@ -232,7 +245,11 @@ public final class Messages {
             new Answer.Queues(List.of(queue), 0),
             new Answer.AsideRecords(List.of(new AsideView(ID, START, "t", 3, "1 enqueue", "boom"))),
             new Answer.Behind(1_500))) {
-      Reply reply = new Reply(CALLER, answer);
+      if (caller.protocol() == Versioned.FIRST
+          && (answer instanceof Answer.AsideRecords || answer instanceof Answer.Behind)) {
+        continue;
+      }
+      Reply reply = new Reply(caller, answer);
       all.put("reply-" + name(answer), new Sample(Frame.REPLY, reply, reply.encode()));
     }
   }

@@ -5,7 +5,6 @@ import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.proof.input.OneShard;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.Frame;
-import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Verdicts;
 import dev.sheaf.protocol.internal.wire.WorkerId;
@@ -50,13 +49,6 @@ public final class StoredJobs {
 
   private StoredJobs() {}
 
-  /** A message of the next version. */
-  public static byte[] newer(Frame kind) {
-    byte[] header = kind.begin().toBytes();
-    header[2] = Frame.VERSION + 1;
-    return Frame.end(new Out().raw(header).text("a body of another shape"));
-  }
-
   /** Beside the jobs, it has one record that was set aside. */
   public static OneShard build() {
     OneShard service = new OneShard(OneShard.START, Events.IGNORED);
@@ -69,7 +61,8 @@ public final class StoredJobs {
     Grant grant = new Grant(1, LISTENER, "web", 2, true, "flight", 1, 0);
     service.cluster.produce(OneShard.TOPICS.grants(), 0, grant.encode(), null);
     service.queries.setPaused("paused", true).join();
-    service.cluster.produce(OneShard.TOPICS.results(), 0, newer(Frame.RESULTS), null);
+    service.cluster.produce(
+        OneShard.TOPICS.results(), 0, LaterRelease.ofNextVersion(Frame.RESULTS), null);
     return service;
   }
 }

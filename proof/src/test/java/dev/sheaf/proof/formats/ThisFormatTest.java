@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sheaf.client.internal.query.AsideQueries;
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
+import dev.sheaf.engine.internal.memory.MemoryCluster;
 import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Input;
@@ -16,9 +17,10 @@ import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
+import dev.sheaf.protocol.internal.wire.Versioned;
 import dev.sheaf.testkit.internal.memory.MemoryChannel;
-import dev.sheaf.engine.internal.memory.MemoryCluster;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +31,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The latest files are complete, and nothing of a later version is skipped in silence. */
 class ThisFormatTest {
-  private static final int NEWER = Frame.VERSION + 1;
 
   private final FormatFiles files = FormatFiles.LATEST;
 
@@ -48,9 +49,16 @@ class ThisFormatTest {
   }
 
   @Test
+  void storeIsWrittenAsItsVersionSays() {
+    Map<String, byte[]> written = new LinkedHashMap<>();
+    StoredJobs.build().store().forEach((key, value) -> written.put(HEX.formatHex(key), value));
+    assertThat(written).usingRecursiveComparison().isEqualTo(files.store());
+  }
+
+  @Test
   void messagesAreWrittenAsTheirVersionSays() {
     Map<String, byte[]> stored = files.messages();
-    stored.putAll(new FormatFiles("v1").messages());
+
     Messages.all()
         .forEach((name, sample) -> assertThat(sample.bytes()).as(name).isEqualTo(stored.get(name)));
   }
@@ -58,7 +66,8 @@ class ThisFormatTest {
   @ParameterizedTest
   @EnumSource(names = {"DELIVERY", "LEASE_ENDED", "REPLY"})
   void newerMessageFromTheServiceIsNotTakenForGarbage(Frame kind) {
-    assertStops(() -> Messages.decode(kind, StoredJobs.newer(kind)), "a message");
+    assertStops(
+        () -> Messages.decode(kind, LaterRelease.ofNextVersion(kind)), "a message", kind.format());
   }
 
   /** Enqueues and results are kept. The others expire within seconds. */
@@ -77,12 +86,15 @@ class ThisFormatTest {
         };
     OneShard service = new OneShard(OneShard.START, events);
 
-    read(kind, StoredJobs.newer(kind), service.cluster, events);
+    read(kind, LaterRelease.ofNextVersion(kind), service.cluster, events);
 
     assertThat(failures).hasSize(1);
     assertThat(new AsideQueries(new MemoryChannel(service.cluster)).all())
         .hasSize(Set.of(Frame.ROUTED, Frame.RESULTS, Frame.CLOCK_MARK).contains(kind) ? 1 : 0)
-        .allSatisfy(kept -> assertThat(kept.error()).contains("format version " + NEWER));
+        .allSatisfy(
+            kept ->
+                assertThat(kept.error())
+                    .contains("format version " + (kind.format().current() + 1)));
     service.accept(StoredJobs.ENQUEUES.get(7));
     assertThat(service.lease("flight")).isNotNull();
   }
@@ -96,7 +108,7 @@ class ThisFormatTest {
     OneShard service = StoredJobs.build();
     service.store().entrySet().stream()
         .filter(entry -> entry.getKey()[0] == table.key().toBytes()[0])
-        .forEach(entry -> entry.getValue()[0] = NEWER);
+        .forEach(entry -> entry.getValue()[0]++);
 
     assertStops(
         () -> {
@@ -110,20 +122,21 @@ class ThisFormatTest {
               .jobs()
               .forEach(job -> service.queries.errors(job.id()).join());
         },
-        "the stored state");
+        "the stored state",
+        Versioned.STORE);
   }
 
-  private static void read(Frame kind, byte[] message, MemoryCluster cluster, Events events) {
+  static void read(Frame kind, byte[] message, MemoryCluster cluster, Events events) {
     switch (kind) {
       case ROUTED -> cluster.produce(TOPICS.routed(), 0, message, null);
       case GRANT -> cluster.produce(TOPICS.grants(), 0, message, null);
       case REQUEST -> cluster.produce(TOPICS.commands(), 0, message, null);
       case RESULTS, CLOCK_MARK -> cluster.produce(TOPICS.results(), 0, message, null);
-      case LEASE, OFFER ->
+      case WORK_REQUEST, OFFER ->
           new Dispatcher(cluster.layout(), cluster, events, 0)
               .receive(
                   new Input(
-                      kind == Frame.LEASE ? TOPICS.leases() : TOPICS.offers(),
+                      kind == Frame.WORK_REQUEST ? TOPICS.leases() : TOPICS.offers(),
                       0,
                       0,
                       0,
@@ -134,11 +147,11 @@ class ThisFormatTest {
     }
   }
 
-  private static void assertStops(Runnable reading, String what) {
+  private static void assertStops(Runnable reading, String what, Versioned format) {
     assertThatThrownBy(reading::run)
         .isInstanceOf(NewerFormatException.class)
         .hasMessage(
             "%s has format version %d, and this build of Sheaf reads up to version %d; run the newer release that wrote it",
-            what, NEWER, Frame.VERSION);
+            what, format.current() + 1, format.current());
   }
 }

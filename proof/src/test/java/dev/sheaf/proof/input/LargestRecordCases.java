@@ -15,12 +15,16 @@ import dev.sheaf.engine.internal.shard.state.CacheBudget;
 import dev.sheaf.engine.internal.stage.RecordingOutlet;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Reply;
 import dev.sheaf.protocol.internal.wire.Verdicts;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.Arrays;
@@ -29,6 +33,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -148,12 +153,28 @@ class LargestRecordCases {
             .mapToObj(i -> i < 8 ? i : (int) Math.min(Integer.MAX_VALUE - 1, 8L << (i - 8)))
             .map(rank -> new Offer.Mark(rank, START, START << Routed.AGE_SHIFT))
             .toList();
+    Offer.Activity busy = new Offer.Activity(Integer.MAX_VALUE, Integer.MAX_VALUE, START);
     List<Offer.Supply> full =
         offer.queues().stream()
-            .map(queue -> new Offer.Supply(queue.queue(), false, marks, 0, queue.activity()))
+            .map(queue -> new Offer.Supply(queue.queue(), false, marks, Integer.MAX_VALUE, busy))
             .toList();
     assertLarge(
         List.of(new Offer(0, START << 20, full, new Offer.Intake(START, true)).encode()), 850_000);
+
+    long[] jobs = LongStream.generate(() -> Integer.MAX_VALUE).limit(5).toArray();
+    long[] items = LongStream.generate(() -> START).limit(5).toArray();
+    QueueView fullest =
+        new QueueView(
+            "x".repeat(255),
+            true,
+            jobs,
+            items,
+            START,
+            START,
+            new QueueView.Flow(START, START, START, START));
+    Answer overview =
+        new Answer.Queues(Collections.nCopies(2 * Limits.QUEUES_IN_SHARD, fullest), START);
+    assertLarge(List.of(new Reply(new Caller(1, 0), overview).encode()), 850_000);
   }
 
   private static void assertLarge(List<byte[]> records, int atLeast) {

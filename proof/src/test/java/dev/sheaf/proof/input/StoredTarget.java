@@ -2,18 +2,18 @@ package dev.sheaf.proof.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.engine.internal.memory.MemoryStore;
 import dev.sheaf.engine.internal.shard.state.BufferedStore;
+import dev.sheaf.engine.internal.shard.state.Errors;
 import dev.sheaf.engine.internal.shard.state.Queues;
 import dev.sheaf.engine.internal.shard.state.ShardCountException;
 import dev.sheaf.engine.internal.shard.state.ShardCounters;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.proof.formats.StoredJobs;
-import dev.sheaf.protocol.internal.wire.ErrorView;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
 import dev.sheaf.protocol.internal.wire.Out;
-import dev.sheaf.engine.internal.memory.MemoryStore;
 import java.util.Arrays;
 import java.util.List;
 
@@ -31,7 +31,7 @@ public final class StoredTarget {
     BufferedStore store = new BufferedStore(new MemoryStore());
     try {
       switch (input[0]) {
-        case 'E' -> ErrorView.read(Table.open(value));
+        case 'E' -> Errors.decode(value);
         case 'M' -> {
           store.put(Table.META.key().toBytes(), value);
           new ShardCounters(store, 1);

@@ -48,7 +48,7 @@ public final class WireTarget {
 
   private static void deliver(Frame kind, byte[] message) {
     Topics topics = OneShard.TOPICS;
-    if (kind == Frame.LEASE) {
+    if (kind == Frame.WORK_REQUEST) {
       long now = OneShard.START;
       Dispatcher dispatcher =
           new Dispatcher(

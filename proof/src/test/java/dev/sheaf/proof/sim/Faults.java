@@ -1,6 +1,6 @@
 package dev.sheaf.proof.sim;
 
-import dev.sheaf.proof.formats.StoredJobs;
+import dev.sheaf.proof.formats.LaterRelease;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.List;
@@ -113,7 +113,7 @@ final class Faults {
     broker.produce(
         topic,
         time.pick(broker.partitions(topic)).number,
-        StoredJobs.newer(isLease ? Frame.LEASE : Frame.RESULTS));
+        LaterRelease.ofNextVersion(isLease ? Frame.WORK_REQUEST : Frame.RESULTS));
   }
 
   private void writeGarbage() {

@@ -5,7 +5,7 @@ import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.StoredShard;
-import dev.sheaf.proof.formats.StoredJobs;
+import dev.sheaf.proof.formats.LaterRelease;
 import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.Frame;
@@ -71,7 +71,7 @@ final class HistoryRecorder {
   }
 
   private void results(Input record) {
-    if (!Arrays.equals(record.value(), StoredJobs.newer(Frame.RESULTS))) {
+    if (!Arrays.equals(record.value(), LaterRelease.ofNextVersion(Frame.RESULTS))) {
       history.results(record.value());
     }
   }

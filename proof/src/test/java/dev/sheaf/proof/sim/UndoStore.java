@@ -1,9 +1,9 @@
 package dev.sheaf.proof.sim;
 
+import dev.sheaf.engine.internal.memory.MemoryStore;
 import dev.sheaf.engine.internal.shard.StartingShard;
 import dev.sheaf.engine.internal.stage.Store;
 import dev.sheaf.proof.check.Check;
-import dev.sheaf.engine.internal.memory.MemoryStore;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.NavigableMap;

@@ -1,8 +1,7 @@
 package dev.sheaf.engine.internal.dispatch;
 
+import dev.sheaf.engine.internal.v1.V1Messages;
 import dev.sheaf.protocol.internal.wire.Frame;
-import dev.sheaf.protocol.internal.wire.In;
-import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import org.jspecify.annotations.Nullable;
 
@@ -24,27 +23,10 @@ public record Grant(
   public static final long EXPIRY_MS = 5_000;
 
   public static Grant decode(byte @Nullable [] message) {
-    In in = Frame.GRANT.open(message);
-    return new Grant(
-        in.number(),
-        WorkerId.read(in),
-        in.text(),
-        in.count(),
-        in.flag(),
-        in.text(),
-        in.count(),
-        in.number());
+    return Frame.GRANT.decode(message, Grant.class, V1Messages::readGrant);
   }
 
   public byte[] encode() {
-    Out out = Frame.GRANT.begin().number(id);
-    WorkerId.write(out, worker);
-    return Frame.end(
-        out.text(pool)
-            .number(mailbox)
-            .flag(wantsEndings)
-            .text(queue)
-            .number(count)
-            .number(askedAt));
+    return Frame.GRANT.encode(this);
   }
 }

@@ -1,5 +1,9 @@
 package dev.sheaf.engine.internal.dispatch;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.sheaf.engine.internal.v1.V1Messages;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
@@ -10,11 +14,10 @@ import org.jspecify.annotations.Nullable;
  * A shard's whole supply of work. Each replaces the one before.
  *
  * @param lastGrant the last grant that it has answered
- * @param intake how it keeps up with its enqueues
  */
 public record Offer(int shard, long lastGrant, List<Supply> queues, Intake intake) {
   /**
-   * Ends an offer, unless it is {@link #PROMPT}.
+   * How a shard keeps up with its enqueues.
    *
    * @param delayMs how long the enqueues that the shard folded lately had waited, at worst
    * @param behind whether they pile up between the routers and the shard
@@ -24,10 +27,25 @@ public record Offer(int shard, long lastGrant, List<Supply> queues, Intake intak
   }
 
   /** The job that is number {@code rank}, from 0, in a queue's order. Its serial is its age. */
-  public record Mark(int rank, long deadline, long serial) {}
+  public record Mark(int rank, long deadline, long serial) {
+    @JsonCreator
+    static Mark unpack(byte[] bytes) {
+      In in = new In(bytes);
+      return new Mark(in.count(), in.number(), in.number());
+    }
+
+    /** With tags, the marks of a shard's most queues would not fit in one record. */
+    @JsonValue
+    byte[] pack() {
+      return new Out(32).number(rank).number(deadline).number(serial).toBytes();
+    }
+  }
 
   /** What has happened in a queue since the last offer. */
-  public record Activity(long arrivals, long runs, long runMs) {}
+  public record Activity(
+      @JsonProperty("n") long arrivals,
+      @JsonProperty("r") long runs,
+      @JsonProperty("ms") long runMs) {}
 
   /**
    * One queue.
@@ -36,46 +54,21 @@ public record Offer(int shard, long lastGrant, List<Supply> queues, Intake intak
    * @param running jobs that workers have been running for some seconds
    */
   public record Supply(
-      String queue, boolean paused, List<Mark> marks, int running, Activity activity) {
+      @JsonProperty("q") String queue,
+      boolean paused,
+      @JsonProperty("m") List<Mark> marks,
+      @JsonProperty("r") int running,
+      @JsonProperty("a") Activity activity) {
     public int ready() {
       return marks.isEmpty() ? 0 : marks.get(marks.size() - 1).rank + 1;
     }
   }
 
   public static Offer decode(byte @Nullable [] message) {
-    In in = Frame.OFFER.open(message);
-    return new Offer(
-        in.count(),
-        in.number(),
-        in.list(Offer::readSupply),
-        in.hasMore() ? new Intake(in.number(), in.flag()) : Intake.PROMPT);
+    return Frame.OFFER.decode(message, Offer.class, V1Messages::readOffer);
   }
 
   public byte[] encode() {
-    Out out = Frame.OFFER.begin().number(shard).number(lastGrant).list(queues, Offer::writeSupply);
-    return Frame.end(
-        intake.equals(Intake.PROMPT) ? out : out.number(intake.delayMs).flag(intake.behind));
-  }
-
-  private static Supply readSupply(In in) {
-    return new Supply(
-        in.text(),
-        in.flag(),
-        in.list(i -> new Mark(i.count(), i.number(), i.number())),
-        in.count(),
-        new Activity(in.number(), in.number(), in.number()));
-  }
-
-  private static void writeSupply(Out out, Supply supply) {
-    Activity activity = supply.activity;
-    out.text(supply.queue)
-        .flag(supply.paused)
-        .list(
-            supply.marks,
-            (o, mark) -> o.number(mark.rank).number(mark.deadline).number(mark.serial))
-        .number(supply.running)
-        .number(activity.arrivals)
-        .number(activity.runs)
-        .number(activity.runMs);
+    return Frame.OFFER.encode(this);
   }
 }

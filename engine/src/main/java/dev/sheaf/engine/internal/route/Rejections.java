@@ -35,7 +35,7 @@ public final class Rejections {
 
   public void reject(Routed.Source source, byte[] text, Refusal refusal, @Nullable Caller caller) {
     outlet.send(layout.topics().rejected(), Outlet.BY_KEY, null, record(source, text, refusal));
-    layout.reply(outlet, caller, new Answer.Refused(refusal));
+    layout.reply(outlet, caller, Answer.Refused.of(refusal));
     events.refused();
   }
 

@@ -16,13 +16,9 @@ import dev.sheaf.protocol.internal.enqueue.RecordSplitter;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Caller;
-import dev.sheaf.protocol.internal.wire.Frame;
-import dev.sheaf.protocol.internal.wire.Out;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -48,22 +44,8 @@ public final class Router implements Stage {
   }
 
   private static final class Parcel {
-    final Out out = Frame.ROUTED.begin();
-    final Map<Policy, Integer> policies = new HashMap<>();
+    final RoutedRecord record = new RoutedRecord();
     int work;
-
-    /** Whole or not at all: half an enqueue would make the others unreadable. */
-    void add(Routed routed) {
-      int size = out.size();
-      int known = policies.size();
-      try {
-        routed.write(out, policies);
-      } catch (RuntimeException e) {
-        out.cutTo(size);
-        policies.values().removeIf(place -> place >= known);
-        throw e;
-      }
-    }
   }
 
   private final Layout layout;
@@ -167,12 +149,12 @@ public final class Router implements Stage {
     Parcel parcel = parcels[shard];
     if (parcel == null
         || parcel.work + work > RECORD_WORK
-        || parcel.out.size() + enqueue.payload().size() > RECORD_BYTES) {
+        || parcel.record.size() + enqueue.payload().size() > RECORD_BYTES) {
       send(shard);
       parcel = new Parcel();
       parcels[shard] = parcel;
     }
-    parcel.add(routed);
+    parcel.record.add(routed);
     parcel.work += work;
   }
 
@@ -180,7 +162,7 @@ public final class Router implements Stage {
     Parcel parcel = parcels[shard];
     if (parcel != null) {
       parcels[shard] = null;
-      outlet.send(layout.topics().routed(), shard, null, Frame.end(parcel.out));
+      outlet.send(layout.topics().routed(), shard, null, parcel.record.end());
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Attempt;
-import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.LeaseTerms;
 import dev.sheaf.protocol.internal.wire.Mail;
@@ -190,10 +189,7 @@ final class LeaseClocks {
     mark = now;
     markInDoubt = false;
     shard.outlet.send(
-        shard.layout.topics().results(),
-        shard.number,
-        null,
-        Frame.end(Frame.CLOCK_MARK.begin().number(now)));
+        shard.layout.topics().results(), shard.number, null, new ClockMark(now).encode());
     return true;
   }
 

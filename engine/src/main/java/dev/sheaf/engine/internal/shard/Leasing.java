@@ -38,7 +38,7 @@ final class Leasing {
         Mail.Leased leased = lease(shard, shard.jobs.get(first.serial()), first.at(), grant, now);
         shard.currentJob = StoredJob.NONE;
         shard.jobs.trim();
-        int bytes = leased.job().encodedSize() + 24;
+        int bytes = leased.job().encodedSize();
         if (!record.isEmpty() && recordBytes + bytes > RECORD_BYTES) {
           deliver(shard, grant, record);
           record.clear();

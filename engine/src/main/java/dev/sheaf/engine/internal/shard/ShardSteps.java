@@ -40,8 +40,8 @@ final class ShardSteps {
           .ifPresent(request -> Commands.answer(shard, request, sentAt, now));
     } else if (Frame.CLOCK_MARK.labels(input.value())) {
       input
-          .decodeOrSkip(mark -> Frame.CLOCK_MARK.open(mark).number(), unreadable)
-          .ifPresent(markedAt -> shard.clocks.markReturned(markedAt, now));
+          .decodeOrSkip(ClockMark::decode, unreadable)
+          .ifPresent(mark -> shard.clocks.markReturned(mark.at(), now));
     } else {
       input
           .decodeOrSkip(Result::decode, unreadable)

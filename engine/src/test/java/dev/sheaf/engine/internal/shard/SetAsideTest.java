@@ -17,6 +17,7 @@ import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.Versioned;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -62,7 +63,11 @@ class SetAsideTest {
     service.cluster.produce(TOPICS.routed(), 0, utf8("garbage of some length"), null);
     assertThat(setAside()).isEmpty();
 
-    service.cluster.produce(TOPICS.routed(), 0, Frame.end(Frame.ROUTED.begin().number(1)), null);
+    service.cluster.produce(
+        TOPICS.routed(),
+        0,
+        Frame.end(Frame.ROUTED.begin(Versioned.SERVICE.current()).number(1)),
+        null);
     assertThat(setAside()).hasSize(1);
   }
 

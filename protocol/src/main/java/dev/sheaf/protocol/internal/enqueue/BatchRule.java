@@ -1,15 +1,22 @@
 package dev.sheaf.protocol.internal.enqueue;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Which batch an enqueue belongs to, and how that batch fills if this enqueue opens it. */
-public record BatchRule(String key, Form form, int maxBytes, long maxDelayMs) {
+public record BatchRule(
+    @JsonProperty("k") String key,
+    @JsonProperty("f") Form form,
+    @JsonProperty("mb") int maxBytes,
+    @JsonProperty("md") long maxDelayMs) {
   public static final int DEFAULT_MAX_BYTES = 524_288;
 
   /** {@code maxDelayMs} when none was given: the default depends on the queue. */
   public static final long NO_DELAY_GIVEN = -1;
 
   /** The list form or the custom form. */
+  @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
   public sealed interface Form {
     String when();
 
@@ -26,7 +33,12 @@ public record BatchRule(String key, Form form, int maxBytes, long maxDelayMs) {
    * @param asSent the jq that spelled this form, if it came as jq
    */
   public record ListForm(
-      int limit, String path, boolean dedup, boolean sorted, boolean bisect, @Nullable Jq asSent)
+      @JsonProperty("n") int limit,
+      @JsonProperty("p") String path,
+      boolean dedup,
+      boolean sorted,
+      boolean bisect,
+      @Nullable Jq asSent)
       implements Form {
     @Override
     public String when() {

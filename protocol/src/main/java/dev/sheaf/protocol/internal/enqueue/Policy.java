@@ -1,21 +1,59 @@
 package dev.sheaf.protocol.internal.enqueue;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that an enqueue says but its payload and its start. Null means not given. */
+/**
+ * Everything that an enqueue says but its payload and its start. Null means not given. It is
+ * routed, stored and delivered whole, as tagged fields; the tags are short because every job has
+ * them.
+ */
 public record Policy(
-    String queue,
-    String type,
-    long maxLatencyMs,
-    @Nullable BatchRule batch,
-    @Nullable UniqueRule unique,
-    @Nullable String orderKey,
-    @Nullable Integer retryLimit,
-    @Nullable Backoff backoff,
-    @Nullable Retention retention) {
+    @JsonProperty("q") String queue,
+    @JsonProperty("t") String type,
+    @JsonProperty("ml") long maxLatencyMs,
+    @JsonProperty("b") @Nullable BatchRule batch,
+    @JsonProperty("u") @Nullable UniqueRule unique,
+    @JsonProperty("o") @Nullable String orderKey,
+    @JsonProperty("rl") @Nullable Integer retryLimit,
+    @JsonProperty("bo") @Nullable Backoff backoff,
+    @JsonProperty("re") @Nullable Retention retention) {
   public static final String DEFAULT_QUEUE = "default";
   public static final long DEFAULT_MAX_LATENCY_MS = 600_000;
   public static final int DEFAULT_RETRY_LIMIT = 25;
+
+  /** A policy with only the fields that release 0.1.0 has. */
+  public static Policy ofFirstRelease(
+      String queue,
+      String type,
+      long maxLatencyMs,
+      @Nullable BatchRule batch,
+      @Nullable UniqueRule unique,
+      @Nullable String orderKey,
+      @Nullable Integer retryLimit,
+      @Nullable Backoff backoff,
+      @Nullable Retention retention) {
+    return new Policy(
+        queue, type, maxLatencyMs, batch, unique, orderKey, retryLimit, backoff, retention);
+  }
+
+  /** This policy with each key that it has replaced, in the order batch, unique, order. */
+  public Policy withKeys(UnaryOperator<String> replace) {
+    return new Policy(
+        queue,
+        type,
+        maxLatencyMs,
+        batch == null
+            ? null
+            : new BatchRule(
+                replace.apply(batch.key()), batch.form(), batch.maxBytes(), batch.maxDelayMs()),
+        unique == null ? null : new UniqueRule(replace.apply(unique.key()), unique.scope()),
+        orderKey == null ? null : replace.apply(orderKey),
+        retryLimit,
+        backoff,
+        retention);
+  }
 
   public BatchRule.@Nullable ListForm listForm() {
     return batch != null && batch.form() instanceof BatchRule.ListForm list ? list : null;

@@ -6,7 +6,7 @@ import dev.sheaf.protocol.internal.json.Utf8;
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** The ordinals are part of the wire format. */
+  /** The ordinals are part of format version 1. */
   public enum Kind {
     INVALID,
     TOO_LARGE,

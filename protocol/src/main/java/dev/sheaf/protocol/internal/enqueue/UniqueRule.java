@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** A key that one job holds at a time, and for how long. */
 public record UniqueRule(String key, Scope scope) {
-  /** The ordinals are part of the stored format. */
+  /** The ordinals are part of format version 1. */
   public enum Scope {
     QUEUED,
     ACTIVE,

@@ -7,29 +7,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param client random and new for each reader of replies
  * @param call rises with each of its calls; in a record of enqueues, by one for each enqueue
+ * @param protocol the version that it speaks, and so the version of its answers
  */
-public record Caller(long client, long call) {
+public record Caller(long client, long call, int protocol) {
   /** The header of an enqueue record whose sender wants receipts. */
   public static final String HEADER = "sheaf-reply-to";
 
   /** The address of a notice that every client reads. */
   public static final Caller EVERYONE = new Caller(0, 0);
 
-  public static Caller read(In in) {
-    return new Caller(in.fixed(), in.number());
-  }
-
-  public static void write(Out out, Caller caller) {
-    out.fixed(caller.client).number(caller.call);
+  /** A client of this release. */
+  public Caller(long client, long call) {
+    this(client, call, Versioned.PROTOCOL.current());
   }
 
   /** Null if the header is not one that {@link #toHeader} wrote: no one waits for that answer. */
   public static @Nullable Caller fromHeader(byte @Nullable [] header) {
-    if (header == null || header.length != 17 || header[0] != Frame.VERSION) {
+    if (header == null || header.length != 17 || header[0] < Versioned.FIRST) {
       return null;
     }
     In in = new In(header, 1, header.length);
-    return new Caller(in.fixed(), in.fixed());
+    return new Caller(in.fixed(), in.fixed(), header[0]);
   }
 
   public static int partition(long client, int partitions) {
@@ -42,10 +40,10 @@ public record Caller(long client, long call) {
   }
 
   public byte[] toHeader() {
-    return new Out().number(Frame.VERSION).fixed(client).fixed(call).toBytes();
+    return new Out().number(protocol).fixed(client).fixed(call).toBytes();
   }
 
   public Caller plus(int calls) {
-    return new Caller(client, call + calls);
+    return new Caller(client, call + calls, protocol);
   }
 }

@@ -18,14 +18,4 @@ public record Failure(String message, @Nullable String errorType, @Nullable Stri
   public static Failure of(String message) {
     return new Failure(message, null, null);
   }
-
-  public static Failure read(In in) {
-    return new Failure(in.text(), in.optional(In::text), in.optional(In::text));
-  }
-
-  public static void write(Out out, Failure failure) {
-    out.text(failure.message)
-        .optional(failure.errorType, Out::text)
-        .optional(failure.backtrace, Out::text);
-  }
 }

@@ -43,11 +43,7 @@ public final class In {
 
   /** A number from 0 to {@code max}. */
   public long upTo(long max) {
-    long value = number();
-    if (value < 0 || value > max) {
-      throw new MalformedException("found " + value + " where at most " + max + " may stand");
-    }
-    return value;
+    return MalformedException.unlessWithin("a number", number(), 0, max);
   }
 
   public long fixed() {
@@ -87,6 +83,12 @@ public final class In {
       values.add(reader.apply(this));
     }
     return values;
+  }
+
+  /** All that is left, in the array that is being read. */
+  public ByteBuffer rest() {
+    int length = end - at;
+    return ByteBuffer.wrap(bytes, skip(length), length);
   }
 
   public boolean hasMore() {

@@ -2,7 +2,6 @@ package dev.sheaf.protocol.internal.wire;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Which jobs a command is about. A null set matches every job; an empty one matches none. */
@@ -23,24 +22,5 @@ public record JobFilter(
 
   private static <T> boolean allows(@Nullable Set<T> allowed, T value) {
     return allowed == null || allowed.contains(value);
-  }
-
-  static JobFilter read(In in) {
-    return new JobFilter(
-        readSet(in, JobId::read),
-        readSet(in, In::text),
-        readSet(in, In::text),
-        readSet(in, i -> i.choice(Status.values())));
-  }
-
-  void write(Out out) {
-    out.optional(ids, (o, set) -> o.list(set, JobId::write))
-        .optional(queues, (o, set) -> o.list(set, Out::text))
-        .optional(types, (o, set) -> o.list(set, Out::text))
-        .optional(statuses, (o, set) -> o.list(set, Out::choice));
-  }
-
-  private static <T> @Nullable Set<T> readSet(In in, Function<In, T> reader) {
-    return in.optional(i -> Set.copyOf(i.list(reader)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.protocol.internal.wire;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param serial rises within a shard; its upper bits are the time of the enqueue
  */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
 public record JobId(long serial, int shard) implements Comparable<JobId> {
   public static final int MAX_SHARDS = 1024;
 
@@ -21,14 +23,6 @@ public record JobId(long serial, int shard) implements Comparable<JobId> {
             Long.parseLong(text, 0, SERIAL_DIGITS, 36),
             Integer.parseInt(text, SERIAL_DIGITS, text.length(), 36))
         : null;
-  }
-
-  public static JobId read(In in) {
-    return new JobId(in.number(), in.count());
-  }
-
-  public static void write(Out out, JobId id) {
-    out.number(id.serial).number(id.shard);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sheaf.protocol.internal.wire;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.json.Utf8;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,9 @@ public record JobView(
     @Nullable JobId parent,
     List<String> reasons,
     byte @Nullable [] payload) {
-  private static final Status[] STATUSES = Status.values();
+
+  /** Room in a message for the fields of fixed size, for their tags, and for a lease. */
+  private static final int FIXED_BYTES = 400;
 
   /** Epoch milliseconds. The last four are 0 until they happen. */
   public record Timeline(
@@ -34,56 +37,12 @@ public record JobView(
       long completedAt,
       long purgeAt) {}
 
-  public static JobView read(In in) {
-    return new JobView(
-        JobId.read(in),
-        PolicyCodec.read(in),
-        in.choice(STATUSES),
-        in.count(),
-        in.count(),
-        in.count(),
-        in.flag(),
-        new Timeline(
-            in.number(),
-            in.number(),
-            in.number(),
-            in.number(),
-            in.number(),
-            in.number(),
-            in.number()),
-        in.optional(JobId::read),
-        in.list(In::text),
-        in.optional(In::bytes));
-  }
-
-  public static void write(Out out, JobView job) {
-    JobId.write(out, job.id);
-    PolicyCodec.write(out, job.policy);
-    Timeline times = job.times;
-    out.choice(job.status)
-        .number(job.attempts)
-        .number(job.stalls)
-        .number(job.items)
-        .flag(job.sealed)
-        .number(times.runAt)
-        .number(times.readyAt)
-        .number(times.deadline)
-        .number(times.dequeuedAt)
-        .number(times.failedAt)
-        .number(times.completedAt)
-        .number(times.purgeAt)
-        .optional(job.parent, JobId::write)
-        .list(job.reasons, Out::text)
-        .optional(job.payload, Out::bytes);
-  }
-
-  /** The length of what {@link #write} writes. */
+  /** At least the bytes that it takes in a message of any version. */
   public int encodedSize() {
-    Out out = new Out();
-    write(
-        out,
-        new JobView(
-            id, policy, status, attempts, stalls, items, sealed, times, parent, reasons, null));
-    return out.size() + (payload == null ? 0 : payload.length + 3);
+    int bytes = FIXED_BYTES + Tagged.write(policy).length + (payload == null ? 0 : payload.length);
+    for (String reason : reasons) {
+      bytes += Utf8.length(reason) + 3;
+    }
+    return bytes;
   }
 }

@@ -1,26 +1,40 @@
 package dev.sheaf.protocol.internal.wire;
 
+import dev.sheaf.protocol.internal.wire.v1.V1Workers;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a shard writes to a worker's mailbox. */
+/**
+ * What a shard writes to a worker's mailbox, in the version that the worker speaks.
+ *
+ * <p>Mailboxes change hands, so a worker also meets mail for others, of any version. All mail
+ * therefore opens as version 1. From version 2 on that part is only a cover, which names the worker
+ * and its leases, and the message itself follows it.
+ */
 public sealed interface Mail {
   WorkerId worker();
 
-  byte[] encode();
+  default byte[] encode() {
+    Frame kind = this instanceof Delivery ? Frame.DELIVERY : Frame.LEASE_ENDED;
+    return worker().protocol() == Versioned.FIRST
+        ? V1Workers.encode(this)
+        : V1Workers.cover(this, kind.encode(this));
+  }
 
+  /** Reads all of it, whoever it is for. */
   static Mail decode(byte @Nullable [] message) {
-    if (Frame.LEASE_ENDED.labels(message)) {
-      In in = Frame.LEASE_ENDED.open(message);
-      return new LeaseEnded(WorkerId.read(in), JobId.read(in), in.number());
-    }
-    In in = Frame.DELIVERY.open(message);
-    return new Delivery(
-        WorkerId.read(in),
-        in.count(),
-        in.number(),
-        in.number(),
-        in.list(i -> new Leased(i.number(), i.flag(), i.number(), JobView.read(i))));
+    return decode(message, process -> true);
+  }
+
+  /** Of mail for another process it reads only the cover, so that no later release can stop it. */
+  static Mail decode(byte @Nullable [] message, LongPredicate isOwnProcess) {
+    Frame kind = Frame.LEASE_ENDED.labels(message) ? Frame.LEASE_ENDED : Frame.DELIVERY;
+    In in = kind.open(message).in();
+    Mail cover = V1Workers.readMail(kind, in);
+    return in.hasMore() && isOwnProcess.test(cover.worker().process())
+        ? Tagged.read(kind.open(in.bytes()).in(), cover.getClass())
+        : cover;
   }
 
   /**
@@ -36,35 +50,12 @@ public sealed interface Mail {
   /**
    * The answer to a grant, or a part of a large one. It may be empty.
    *
-   * @param askedAt on the worker's clock: when it sent the lease behind the grant, plus the time
-   *     that the dispatcher held that lease. No two clocks are ever compared.
+   * @param askedAt on the worker's clock: when it sent the work request behind the grant, plus the
+   *     time that the dispatcher held that request. No two clocks are ever compared.
    */
   record Delivery(WorkerId worker, int shard, long grant, long askedAt, List<Leased> jobs)
-      implements Mail {
-    @Override
-    public byte[] encode() {
-      Out out = Frame.DELIVERY.begin();
-      WorkerId.write(out, worker);
-      out.number(shard)
-          .number(grant)
-          .number(askedAt)
-          .list(
-              jobs,
-              (o, leased) ->
-                  JobView.write(
-                      o.number(leased.token).flag(leased.suspect).number(leased.rank), leased.job));
-      return Frame.end(out);
-    }
-  }
+      implements Mail {}
 
   /** A lease is over, wherever its result came in. Sent only to workers that ask for it. */
-  record LeaseEnded(WorkerId worker, JobId job, long token) implements Mail {
-    @Override
-    public byte[] encode() {
-      Out out = Frame.LEASE_ENDED.begin();
-      WorkerId.write(out, worker);
-      JobId.write(out, job);
-      return Frame.end(out.number(token));
-    }
-  }
+  record LeaseEnded(WorkerId worker, JobId job, long token) implements Mail {}
 }

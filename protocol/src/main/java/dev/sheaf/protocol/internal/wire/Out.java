@@ -6,7 +6,10 @@ import java.util.Collection;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the binary formats. {@link In} reads them. */
+/**
+ * Packs bytes by hand, where {@link Tagged} will not do: keys, envelopes and the hottest records.
+ * {@link In} reads them.
+ */
 public final class Out {
   private byte[] bytes;
   private int size;

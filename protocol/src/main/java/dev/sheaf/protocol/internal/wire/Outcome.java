@@ -1,5 +1,7 @@
 package dev.sheaf.protocol.internal.wire;
 
+import static dev.sheaf.protocol.internal.wire.MalformedException.unlessWithin;
+
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.Times;
 import org.jspecify.annotations.Nullable;
@@ -8,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * How a run ended. Items that have no verdict share it.
  *
  * @param time for a failure, when to retry, or 0 for the backoff; for a snooze, how long
+ * @param judged null if no item has a verdict
  * @param runMs how long the handler took, or -1 if unknown
  */
 public record Outcome(
-    Kind kind, long time, @Nullable Failure failure, Verdicts verdicts, long runMs)
+    Kind kind, long time, @Nullable Failure failure, @Nullable Verdicts judged, long runMs)
     implements Result.Report {
-  private static final Kind[] KINDS = Kind.values();
 
-  /** The ordinals are part of the wire format. */
+  /** The ordinals are part of format version 1. */
   public enum Kind {
     DONE,
     FAILED,
@@ -23,8 +25,14 @@ public record Outcome(
     KILLED
   }
 
+  public Outcome {
+    unlessWithin("an outcome's time", time, 0, Times.LAST_MS);
+    unlessWithin("a run's length", runMs, -1, Limits.DURATION_MS);
+    judged = judged == null || judged.isEmpty() ? null : judged;
+  }
+
   public static Outcome done() {
-    return new Outcome(Kind.DONE, 0, null, Verdicts.NONE, -1);
+    return new Outcome(Kind.DONE, 0, null, null, -1);
   }
 
   public static Outcome failed(Failure failure) {
@@ -32,20 +40,24 @@ public record Outcome(
   }
 
   public static Outcome failed(Failure failure, long retryAt) {
-    return new Outcome(Kind.FAILED, retryAt, failure, Verdicts.NONE, -1);
+    return new Outcome(Kind.FAILED, retryAt, failure, null, -1);
   }
 
   public static Outcome snoozed(long delayMs) {
-    return new Outcome(Kind.SNOOZED, delayMs, null, Verdicts.NONE, -1);
+    return new Outcome(Kind.SNOOZED, delayMs, null, null, -1);
   }
 
   public static Outcome killed(Failure failure) {
-    return new Outcome(Kind.KILLED, 0, failure, Verdicts.NONE, -1);
+    return new Outcome(Kind.KILLED, 0, failure, null, -1);
+  }
+
+  public Verdicts verdicts() {
+    return judged == null ? Verdicts.NONE : judged;
   }
 
   /** Every other outcome may make the shard read or rewrite the job's whole payload. */
   public boolean isPlainSuccess() {
-    return kind == Kind.DONE && verdicts.isEmpty();
+    return kind == Kind.DONE && judged == null;
   }
 
   public Outcome with(Verdicts itemVerdicts) {
@@ -53,21 +65,6 @@ public record Outcome(
   }
 
   public Outcome took(long millis) {
-    return new Outcome(kind, time, failure, verdicts, millis);
-  }
-
-  static Outcome read(In in) {
-    return new Outcome(
-        in.choice(KINDS),
-        in.upTo(Times.LAST_MS),
-        in.optional(Failure::read),
-        Verdicts.read(in),
-        in.upTo(Limits.DURATION_MS) - 1);
-  }
-
-  static void write(Out out, Outcome outcome) {
-    out.choice(outcome.kind).number(outcome.time).optional(outcome.failure, Failure::write);
-    Verdicts.write(out, outcome.verdicts);
-    out.number(outcome.runMs + 1);
+    return new Outcome(kind, time, failure, judged, millis);
   }
 }

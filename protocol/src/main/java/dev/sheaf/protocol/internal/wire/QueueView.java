@@ -1,8 +1,5 @@
 package dev.sheaf.protocol.internal.wire;
 
-import java.util.Arrays;
-import java.util.stream.LongStream;
-
 /**
  * One queue in one shard.
  *
@@ -47,36 +44,5 @@ public record QueueView(
   /** Of two deadlines, where 0 stands for none. */
   public static long earlier(long a, long b) {
     return a == 0 || b == 0 ? a + b : Math.min(a, b);
-  }
-
-  QueueView withBlockedDeadline(long deadline) {
-    return new QueueView(name, paused, jobs, items, earliestDeadline, deadline, flow);
-  }
-
-  static QueueView read(In in) {
-    return new QueueView(
-        in.text(),
-        in.flag(),
-        readCounts(in),
-        readCounts(in),
-        in.number(),
-        0,
-        new Flow(in.number(), in.number(), in.number(), in.number()));
-  }
-
-  static void write(Out out, QueueView queue) {
-    out.text(queue.name).flag(queue.paused);
-    Arrays.stream(queue.jobs).forEach(out::number);
-    Arrays.stream(queue.items).forEach(out::number);
-    Flow flow = queue.flow;
-    out.number(queue.earliestDeadline)
-        .number(flow.enqueuedItems)
-        .number(flow.leasedJobs)
-        .number(flow.leasedItems)
-        .number(flow.completedItems);
-  }
-
-  private static long[] readCounts(In in) {
-    return LongStream.generate(in::number).limit(Status.values().length).toArray();
   }
 }

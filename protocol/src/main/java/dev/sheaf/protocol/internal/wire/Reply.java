@@ -1,18 +1,17 @@
 package dev.sheaf.protocol.internal.wire;
 
+import dev.sheaf.protocol.internal.wire.v1.V1Clients;
 import org.jspecify.annotations.Nullable;
 
-/** An answer on its way to its caller. */
+/** An answer on its way to its caller, in the version that the caller speaks. */
 public record Reply(Caller caller, Answer answer) {
   public static Reply decode(byte @Nullable [] message) {
-    In in = Frame.REPLY.open(message);
-    return new Reply(Caller.read(in), Answer.read(in));
+    return Tagged.read(Frame.REPLY.open(V1Clients.uncover(message)).in(), Reply.class);
   }
 
   public byte[] encode() {
-    Out out = Frame.REPLY.begin();
-    Caller.write(out, caller);
-    answer.write(out);
-    return Frame.end(out);
+    return caller.protocol() == Versioned.FIRST
+        ? V1Clients.encode(this)
+        : V1Clients.cover(caller, Frame.REPLY.encode(this));
   }
 }

@@ -1,19 +1,20 @@
 package dev.sheaf.protocol.internal.wire;
 
 import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.wire.v1.V1Clients;
 import org.jspecify.annotations.Nullable;
 
 /** A command on its way to a shard, which drops it {@code timeoutMs} after Kafka accepted it. */
 public record Request(Caller caller, long timeoutMs, Command command) {
+  public Request {
+    MalformedException.unlessWithin("a timeout", timeoutMs, 0, Limits.DURATION_MS);
+  }
+
   public static Request decode(byte @Nullable [] message) {
-    In in = Frame.REQUEST.open(message);
-    return new Request(Caller.read(in), in.upTo(Limits.DURATION_MS), Command.read(in));
+    return Frame.REQUEST.decode(message, Request.class, V1Clients::readRequest);
   }
 
   public byte[] encode() {
-    Out out = Frame.REQUEST.begin();
-    Caller.write(out, caller);
-    command.write(out.number(timeoutMs));
-    return Frame.end(out);
+    return Frame.REQUEST.encode(this);
   }
 }

@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /**
  * Where a job is in its life. The client's public {@code JobStatus} has the same names, and says
- * what each means. The ordinals are part of the formats.
+ * what each means. The ordinals are part of format version 1.
  */
 public enum Status {
   SCHEDULED,

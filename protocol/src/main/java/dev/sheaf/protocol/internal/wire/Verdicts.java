@@ -56,24 +56,4 @@ public record Verdicts(BitSet done, BitSet retry, BitSet reject, List<String> re
         ? "an item has two verdicts"
         : null;
   }
-
-  static Verdicts read(In in) {
-    return in.flag()
-        ? new Verdicts(
-            BitSet.valueOf(in.bytes()),
-            BitSet.valueOf(in.bytes()),
-            BitSet.valueOf(in.bytes()),
-            in.list(In::text))
-        : NONE;
-  }
-
-  static void write(Out out, Verdicts verdicts) {
-    out.flag(!verdicts.isEmpty());
-    if (!verdicts.isEmpty()) {
-      out.bytes(verdicts.done.toByteArray())
-          .bytes(verdicts.retry.toByteArray())
-          .bytes(verdicts.reject.toByteArray())
-          .list(verdicts.reasons, Out::text);
-    }
-  }
 }

@@ -1,9 +1,14 @@
 package dev.sheaf.protocol.internal.wire;
 
+import static dev.sheaf.protocol.internal.wire.MalformedException.unlessWithin;
+
 import dev.sheaf.protocol.internal.enqueue.Limits;
-import java.util.HashMap;
+import dev.sheaf.protocol.internal.json.Utf8;
+import dev.sheaf.protocol.internal.wire.v1.V1Workers;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,19 +46,22 @@ public record WorkRequest(
   /** Work requests and offers of this age are ignored. */
   public static final long STALE_MS = 3_000;
 
+  public WorkRequest {
+    unlessWithin("a mailbox", mailbox, NO_MAILBOX, Integer.MAX_VALUE);
+    IntStream.of(slots, idle, ahead)
+        .forEach(count -> unlessWithin("a count of slots", count, 0, MAX_SLOTS));
+    Stream.concat(Stream.of(pool), queues.stream())
+        .forEach(
+            name -> unlessWithin("the length of a name", Utf8.length(name), 0, Limits.NAME_BYTES));
+    unlessWithin("a count of shards", seenGrants.size(), 0, JobId.MAX_SHARDS);
+  }
+
   public static WorkRequest decode(byte @Nullable [] message) {
-    In in = Frame.LEASE.open(message);
-    return new WorkRequest(
-        WorkerId.read(in),
-        in.text(Limits.NAME_BYTES),
-        in.count() - 1,
-        in.list(i -> i.text(Limits.NAME_BYTES)),
-        (int) in.upTo(MAX_SLOTS),
-        (int) in.upTo(MAX_SLOTS),
-        (int) in.upTo(MAX_SLOTS),
-        in.number(),
-        in.flag(),
-        readGrants(in));
+    return Frame.WORK_REQUEST.decode(message, WorkRequest.class, V1Workers::readWorkRequest);
+  }
+
+  public byte[] encode() {
+    return Frame.WORK_REQUEST.encode(this);
   }
 
   /** Whether sending this after {@code earlier} would tell the dispatcher nothing new. */
@@ -63,28 +71,5 @@ public record WorkRequest(
         && idle == earlier.idle
         && ahead == earlier.ahead
         && seenGrants.equals(earlier.seenGrants);
-  }
-
-  public byte[] encode() {
-    Out out = Frame.LEASE.begin();
-    WorkerId.write(out, worker);
-    out.text(pool)
-        .number(mailbox + 1L)
-        .list(queues, Out::text)
-        .number(slots)
-        .number(idle)
-        .number(ahead)
-        .number(sentAt)
-        .flag(wantsEndings)
-        .list(seenGrants.entrySet(), (o, seen) -> o.number(seen.getKey()).number(seen.getValue()));
-    return Frame.end(out);
-  }
-
-  private static Map<Integer, Long> readGrants(In in) {
-    Map<Integer, Long> seen = new HashMap<>();
-    for (long left = in.upTo(JobId.MAX_SHARDS); left > 0; left--) {
-      seen.put(in.count(), in.number());
-    }
-    return seen;
   }
 }

@@ -3,8 +3,8 @@ package dev.sheaf.engine.internal.shard.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.wire.AsideView;
-import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Tagged;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +22,8 @@ public final class AsideRecords {
 
   /** A kept record, whole. */
   public record Kept(AsideView view, byte[] value) {}
+
+  record Stored(AsideView view, int parts) {}
 
   private final BufferedStore store;
   private long count;
@@ -42,9 +44,8 @@ public final class AsideRecords {
       byte[] part = Arrays.copyOfRange(value, from, Math.min(value.length, from + PART_BYTES));
       store.insert(partKey(serial, parts++), Table.value().bytes(part).toBytes());
     }
-    Out entry = Table.value();
-    AsideView.write(entry, view);
-    store.insert(Table.ASIDE.key(serial), entry.number(parts).toBytes());
+
+    store.insert(Table.ASIDE.key(serial), Table.encode(new Stored(view, parts)));
     count++;
   }
 
@@ -55,7 +56,7 @@ public final class AsideRecords {
         Table.ASIDE.key(Math.max(0, from)),
         Table.ASIDE.key(Long.MAX_VALUE),
         false,
-        (key, value) -> page.add(AsideView.read(Table.open(value))) && page.size() < PAGE);
+        (key, value) -> page.add(decode(value).view) && page.size() < PAGE);
     return page;
   }
 
@@ -65,17 +66,20 @@ public final class AsideRecords {
     if (entry == null) {
       return null;
     }
-    In in = Table.open(entry);
-    AsideView view = AsideView.read(in);
+    Stored stored = decode(entry);
     Out value = new Out();
-    int parts = in.count();
-    for (int part = 0; part < parts; part++) {
+
+    for (int part = 0; part < stored.parts; part++) {
       value.raw(Table.open(requireNonNull(store.get(partKey(serial, part)))).bytes());
       store.delete(partKey(serial, part));
     }
     store.delete(Table.ASIDE.key(serial));
     count--;
-    return new Kept(view, value.toBytes());
+    return new Kept(stored.view, value.toBytes());
+  }
+
+  private static Stored decode(byte[] value) {
+    return Tagged.read(Table.open(value), Stored.class);
   }
 
   private static byte[] partKey(long serial, int number) {

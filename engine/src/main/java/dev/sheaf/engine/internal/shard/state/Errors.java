@@ -3,7 +3,7 @@ package dev.sheaf.engine.internal.shard.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.wire.ErrorView;
-import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.v1.V1Values;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -18,15 +18,18 @@ public final class Errors {
   }
 
   public void add(StoredJob job, ErrorView error) {
-    Out value = Table.value();
-    ErrorView.write(value, error);
-    store.put(key(job, job.errors++), value.toBytes());
+
+    store.put(key(job, job.errors++), Table.encode(error));
+  }
+
+  public static ErrorView decode(byte[] value) {
+    return Table.decode(value, ErrorView.class, V1Values::readError);
   }
 
   /** Oldest first. */
   public List<ErrorView> of(StoredJob job) {
     return kept(job)
-        .mapToObj(number -> ErrorView.read(Table.open(requireNonNull(store.get(key(job, number))))))
+        .mapToObj(number -> decode(requireNonNull(store.get(key(job, number)))))
         .toList();
   }
 

@@ -3,7 +3,6 @@ package dev.sheaf.engine.internal.shard.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
-import dev.sheaf.protocol.internal.wire.In;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +24,9 @@ public final class OrderKeyQueues {
       this.earliest = earliest;
     }
   }
+
+  /** The serials of a queue's first and last job, and of the one with the earliest deadline. */
+  record Stored(long first, long last, long earliestAt, long earliest) {}
 
   private final BufferedStore store;
   private final Jobs jobs;
@@ -140,19 +142,14 @@ public final class OrderKeyQueues {
     if (value == null) {
       return null;
     }
-    In in = Table.open(value);
-    return new Line(in.number(), in.number(), new TimeIndex.Entry(in.number(), in.number()));
+    Stored ends = Table.decode(value, Stored.class, V1Store::readOrderKeyQueue);
+    return new Line(ends.first, ends.last, new TimeIndex.Entry(ends.earliestAt, ends.earliest));
   }
 
   private void write(Policy policy, Line line, boolean stored) {
     store.set(
         key(Table.LINE, policy),
-        Table.value()
-            .number(line.first)
-            .number(line.last)
-            .number(line.earliest.at())
-            .number(line.earliest.serial())
-            .toBytes(),
+        Table.encode(new Stored(line.first, line.last, line.earliest.at(), line.earliest.serial())),
         stored);
     StoredJob first = jobs.get(line.first);
     if (first.lineEarliest != line.earliest.at() || !first.filing.equals(IndexEntries.of(first))) {

@@ -1,13 +1,21 @@
 package dev.sheaf.engine.internal.shard.state;
 
-import dev.sheaf.protocol.internal.wire.In;
-import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Status;
+import java.util.stream.LongStream;
 
 /** One queue in one shard: its stored counts and ready jobs, and its recent activity. */
 public final class QueueState {
   private static final int STATUSES = Status.values().length;
+
+  /** The counts are by the ordinal of a {@link Status}. */
+  record Stored(boolean paused, long[] jobs, long[] items) {
+    Stored {
+      MalformedException.unlessWithin(
+          "the number of counts", Math.min(jobs.length, items.length), STATUSES, STATUSES);
+    }
+  }
 
   public final String name;
   public final ReadyJobs ready;
@@ -63,21 +71,16 @@ public final class QueueState {
         new QueueView.Flow(enqueuedItems, leasedJobs, leasedItems, completedItems));
   }
 
-  void read(In in) {
+  void read(byte[] value) {
+    Stored read = Table.decode(value, Stored.class, V1Store::readQueue);
     stored = true;
-    paused = in.flag();
-    for (int i = 0; i < STATUSES; i++) {
-      jobs[i] = in.number();
-      items[i] = in.number();
-      held += jobs[i];
-    }
+    paused = read.paused;
+    System.arraycopy(read.jobs, 0, jobs, 0, STATUSES);
+    System.arraycopy(read.items, 0, items, 0, STATUSES);
+    held = LongStream.of(jobs).sum();
   }
 
   byte[] encode() {
-    Out out = Table.value().flag(paused);
-    for (int i = 0; i < STATUSES; i++) {
-      out.number(jobs[i]).number(items[i]);
-    }
-    return out.toBytes();
+    return Table.encode(new Stored(paused, jobs, items));
   }
 }

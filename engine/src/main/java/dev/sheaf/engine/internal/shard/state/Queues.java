@@ -36,7 +36,7 @@ public final class Queues {
     stored.forEach(
         (name, value) -> {
           QueueState queue = create(name, true);
-          queue.read(Table.open(value));
+          queue.read(value);
           holdingJobs += queue.holdsJobs() ? 1 : 0;
           byName.put(name, queue);
         });

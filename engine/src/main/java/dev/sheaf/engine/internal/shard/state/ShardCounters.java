@@ -1,8 +1,7 @@
 package dev.sheaf.engine.internal.shard.state;
 
 import dev.sheaf.engine.internal.route.Routed;
-import dev.sheaf.protocol.internal.wire.In;
-import dev.sheaf.protocol.internal.wire.Out;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -12,6 +11,14 @@ public final class ShardCounters {
 
   /** The count of entries, in a store that release 0.1.0 wrote last. */
   static final long UNCOUNTED = -1;
+
+  record Stored(
+      int shards,
+      long lastSerial,
+      long lastToken,
+      List<Routed.Source> applied,
+      Map<Integer, Long> earlierTopic,
+      long entries) {}
 
   private final BufferedStore store;
   private final int shards;
@@ -34,20 +41,15 @@ public final class ShardCounters {
     if (value == null) {
       return;
     }
-    In in = Table.open(value);
-    int storedShards = in.count();
-    if (storedShards != shards) {
-      throw new ShardCountException(storedShards, shards);
+    Stored stored = Table.decode(value, Stored.class, V1Store::readCounters);
+    if (stored.shards != shards) {
+      throw new ShardCountException(stored.shards, shards);
     }
-    lastSerial = in.number();
-    lastToken = in.number();
-    in.list(Routed.Source::read).forEach(source -> applied.put(source.partition(), source));
-    for (int left = in.count(); left > 0; left--) {
-      earlierTopic.put(in.count(), in.number());
-    }
-    if (in.hasMore()) {
-      entries = in.number();
-    }
+    lastSerial = stored.lastSerial;
+    lastToken = stored.lastToken;
+    stored.applied.forEach(source -> applied.put(source.partition(), source));
+    earlierTopic.putAll(stored.earlierTopic);
+    entries = stored.entries;
   }
 
   /**
@@ -112,16 +114,16 @@ public final class ShardCounters {
     }
     if (changed) {
       changed = false;
-      Out value =
-          Table.value()
-              .number(shards)
-              .number(lastSerial)
-              .number(lastToken)
-              .list(applied.values(), Routed.Source::write)
-              .list(
-                  earlierTopic.entrySet(),
-                  (out, end) -> out.number(end.getKey()).number(end.getValue()));
-      store.put(KEY, (entries == UNCOUNTED ? value : value.number(entries)).toBytes());
+      store.put(
+          KEY,
+          Table.encode(
+              new Stored(
+                  shards,
+                  lastSerial,
+                  lastToken,
+                  List.copyOf(applied.values()),
+                  earlierTopic,
+                  entries)));
     }
   }
 }

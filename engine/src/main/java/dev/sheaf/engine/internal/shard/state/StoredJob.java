@@ -1,61 +1,122 @@
 package dev.sheaf.engine.internal.shard.state;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sheaf.engine.internal.fold.Fold;
 import dev.sheaf.protocol.internal.enqueue.Policy;
-import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
-import dev.sheaf.protocol.internal.wire.PolicyCodec;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A job as its shard keeps it. After a change, pass it to {@link Jobs#save}. */
+/**
+ * A job as its shard keeps it. After a change, pass it to {@link Jobs#save}. The fields with a tag
+ * are stored, and the tags are short because there may be millions of jobs.
+ */
+@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.NONE)
 public final class StoredJob {
   /** In place of a serial or a token. */
   public static final long NONE = 0;
 
-  private static final Status[] STATUSES = Status.values();
-
   /** The mailbox of a worker that wants to be told when its lease ends. */
   public record Listener(WorkerId worker, String pool, int mailbox) {}
 
+  @JsonProperty("i")
   public final long serial;
+
+  @JsonProperty("p")
   public final Policy policy;
+
+  @JsonProperty("s")
   public Status status = Status.READY;
+
+  @JsonProperty("n")
   public int items;
+
+  @JsonProperty("a")
   public int attempts;
+
+  @JsonProperty("st")
   public int stalls;
+
+  @JsonProperty("se")
   public boolean sealed;
+
+  @JsonProperty("su")
   public boolean suspect;
+
+  @JsonProperty("u")
   public boolean holdsUniqueKey;
 
   /** Deleted in flight: no one sees it, but it keeps its place until its lease ends. */
+  @JsonProperty("x")
   public boolean deleted;
 
+  @JsonProperty("ru")
   public long runAt;
+
+  @JsonProperty("r")
   public long readyAt;
+
+  @JsonProperty("d")
   public long deadline;
+
+  @JsonProperty("dq")
   public long dequeuedAt;
+
+  @JsonProperty("f")
   public long failedAt;
+
+  @JsonProperty("c")
   public long completedAt;
+
+  @JsonProperty("pu")
   public long purgeAt;
+
+  @JsonProperty("pa")
   public long parent;
+
+  @JsonProperty("rs")
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public List<String> reasons = List.of();
+
+  @JsonProperty("t")
   public long token;
+
+  @JsonProperty("l")
   public @Nullable Listener listener;
 
   // Its place among the unfinished jobs of its order key. See Lines.
+  @JsonProperty("o")
   boolean inLine;
+
+  @JsonProperty("op")
   long previous;
+
+  @JsonProperty("on")
   long next;
+
+  @JsonProperty("od")
   long lineDeadline;
+
+  @JsonProperty("oe")
   long lineEarliest;
 
   // Its payload and errors. See Payloads and Errors.
+  @JsonProperty("b")
   int payloadBytes;
+
+  @JsonProperty("sg")
   int segments;
+
   Out tail = new Out(0);
+
+  @JsonProperty("e")
   long errors;
 
   // Memory only.
@@ -66,9 +127,10 @@ public final class StoredJob {
   /** Null unless the job is a batch. */
   public @Nullable Fold fold;
 
-  StoredJob(long serial, Policy policy) {
+  @JsonCreator
+  StoredJob(@JsonProperty("i") long serial, @JsonProperty("p") Policy policy) {
     this.serial = serial;
-    this.policy = policy;
+    this.policy = requireNonNull(policy);
     this.fold = Fold.of(policy);
   }
 
@@ -86,77 +148,23 @@ public final class StoredJob {
   }
 
   public static StoredJob decode(byte[] key, byte[] value) {
-    In in = Table.open(value);
-    StoredJob job = new StoredJob(Table.numberFromEnd(key, 0), PolicyCodec.read(in));
-    job.status = in.choice(STATUSES);
-    job.items = in.count();
-    job.attempts = in.count();
-    job.stalls = in.count();
-    job.sealed = in.flag();
-    job.suspect = in.flag();
-    job.holdsUniqueKey = in.flag();
-    job.deleted = in.flag();
-    job.runAt = in.number();
-    job.readyAt = in.number();
-    job.deadline = in.number();
-    job.dequeuedAt = in.number();
-    job.failedAt = in.number();
-    job.completedAt = in.number();
-    job.purgeAt = in.number();
-    job.parent = in.number();
-    job.reasons = in.list(In::text);
-    job.token = in.number();
-    job.listener = in.optional(i -> new Listener(WorkerId.read(i), i.text(), i.count()));
-    job.inLine = in.flag();
-    job.previous = in.number();
-    job.next = in.number();
-    job.lineDeadline = in.number();
-    job.lineEarliest = in.number();
-    job.errors = in.number();
-    job.payloadBytes = in.count();
-    job.segments = in.count();
-    job.tail.raw(in.bytes());
+    StoredJob job = Table.decode(value, StoredJob.class, in -> V1Store.readJob(key, in));
     job.filing = IndexEntries.of(job);
     job.stored = true;
     return job;
   }
 
   byte[] encode() {
-    Out out = Table.value();
-    PolicyCodec.write(out, policy);
-    return out.choice(status)
-        .number(items)
-        .number(attempts)
-        .number(stalls)
-        .flag(sealed)
-        .flag(suspect)
-        .flag(holdsUniqueKey)
-        .flag(deleted)
-        .number(runAt)
-        .number(readyAt)
-        .number(deadline)
-        .number(dequeuedAt)
-        .number(failedAt)
-        .number(completedAt)
-        .number(purgeAt)
-        .number(parent)
-        .list(reasons, Out::text)
-        .number(token)
-        .optional(listener, StoredJob::writeListener)
-        .flag(inLine)
-        .number(previous)
-        .number(next)
-        .number(lineDeadline)
-        .number(lineEarliest)
-        .number(errors)
-        .number(payloadBytes)
-        .number(segments)
-        .bytes(tail.toBytes())
-        .toBytes();
+    return Table.encode(this);
   }
 
-  private static void writeListener(Out out, Listener listener) {
-    WorkerId.write(out, listener.worker);
-    out.text(listener.pool).number(listener.mailbox);
+  @JsonProperty("z")
+  byte[] tailBytes() {
+    return tail.toBytes();
+  }
+
+  @JsonProperty("z")
+  void restoreTail(byte[] bytes) {
+    tail.raw(bytes);
   }
 }

@@ -1,9 +1,11 @@
 package dev.sheaf.engine.internal.shard.state;
 
-import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Tagged;
+import dev.sheaf.protocol.internal.wire.Versioned;
 import java.nio.ByteBuffer;
+import java.util.function.Function;
 
 /**
  * The kinds of entry in a shard's one store. A key starts with its table's letter, and a value with
@@ -69,20 +71,31 @@ public enum Table {
     return key[0] == letter;
   }
 
-  /** Starts a value. */
+  /** A value with tagged fields. */
+  static byte[] encode(Object fields) {
+    return value().raw(Tagged.write(fields)).toBytes();
+  }
+
+  /** Reads what {@link #encode} wrote, or with {@code firstVersion} what release 0.1.0 wrote. */
+  static <T> T decode(byte[] value, Class<T> type, Function<In, T> firstVersion) {
+    In in = open(value);
+    return value[0] == Versioned.FIRST ? firstVersion.apply(in) : Tagged.read(in, type);
+  }
+
+  /** Starts a value that is one number or one run of bytes. Those are alike in all versions. */
   public static Out value() {
-    return new Out().number(Frame.VERSION);
+    return new Out().number(Versioned.STORE.current());
   }
 
   /** The value of an entry whose key says it all. */
   static byte[] present() {
-    return new byte[] {Frame.VERSION};
+    return value().toBytes();
   }
 
   /** Opens a value. */
   public static In open(byte[] value) {
     In in = new In(value);
-    Frame.checkVersion("the stored state", in.number());
+    Versioned.STORE.check(in.number());
     return in;
   }
 

@@ -1,22 +1,24 @@
-package dev.sheaf.protocol.internal.wire;
+package dev.sheaf.protocol.internal.wire.v1;
 
 import dev.sheaf.protocol.internal.enqueue.Backoff;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Retention;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
+import dev.sheaf.protocol.internal.wire.In;
+import dev.sheaf.protocol.internal.wire.Out;
 
-/** A {@link Policy} in binary, as it is routed, stored and delivered. */
-public final class PolicyCodec {
+/** A {@link Policy} in version 1, which leaves out all later fields. */
+public final class V1Policy {
   private static final UniqueRule.Scope[] SCOPES = UniqueRule.Scope.values();
 
-  private PolicyCodec() {}
+  private V1Policy() {}
 
-  public static void write(Out out, Policy policy) {
+  static void write(Out out, Policy policy) {
     out.text(policy.queue())
         .text(policy.type())
         .number(policy.maxLatencyMs())
-        .optional(policy.batch(), PolicyCodec::writeBatch)
+        .optional(policy.batch(), V1Policy::writeBatch)
         .optional(policy.unique(), (o, unique) -> o.text(unique.key()).choice(unique.scope()))
         .optional(policy.orderKey(), Out::text)
         .optional(policy.retryLimit(), (o, limit) -> o.number(limit))
@@ -30,11 +32,11 @@ public final class PolicyCodec {
   }
 
   public static Policy read(In in) {
-    return new Policy(
+    return Policy.ofFirstRelease(
         in.text(),
         in.text(),
         in.number(),
-        in.optional(PolicyCodec::readBatch),
+        in.optional(V1Policy::readBatch),
         in.optional(i -> new UniqueRule(i.text(), i.choice(SCOPES))),
         in.optional(In::text),
         in.optional(In::count),
@@ -51,7 +53,7 @@ public final class PolicyCodec {
           .flag(list.dedup())
           .flag(list.sorted())
           .flag(list.bisect())
-          .optional(list.asSent(), PolicyCodec::writeJq);
+          .optional(list.asSent(), V1Policy::writeJq);
     } else {
       writeJq(out.flag(false), batch.form());
     }
@@ -68,7 +70,7 @@ public final class PolicyCodec {
                 in.flag(),
                 in.flag(),
                 in.flag(),
-                in.optional(PolicyCodec::readJq))
+                in.optional(V1Policy::readJq))
             : readJq(in),
         in.count(),
         in.number() - 1);

@@ -1,0 +1,128 @@
+package dev.sheaf.engine.internal.route;
+
+import dev.sheaf.protocol.internal.enqueue.Payload;
+import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
+import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.In;
+import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Tagged;
+import dev.sheaf.protocol.internal.wire.Versioned;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Many enqueues for one shard in one message. Every enqueue passes through here, so what each of
+ * them has is packed by hand. New fields belong in the {@link Policy}, which is tagged.
+ *
+ * <p>A record spells each policy once, and then names it by its place. Policies mostly differ only
+ * in their keys, so the tagged rest of them is shared in the same way.
+ */
+final class RoutedRecord {
+  private final Out out = Frame.ROUTED.begin(Versioned.SERVICE.current());
+  private final Map<Policy, Integer> policies = new HashMap<>();
+  private final Map<Policy, Integer> keyless = new HashMap<>();
+
+  static List<Routed> read(In in) {
+    List<Routed> enqueues = new ArrayList<>();
+    List<Policy> policies = new ArrayList<>();
+    List<Policy> keyless = new ArrayList<>();
+    Supplier<Policy> newKeyless = () -> Tagged.read(new In(in.bytes()), Policy.class);
+    Supplier<Policy> newPolicy =
+        () -> readShared(in, keyless, newKeyless).withKeys(blank -> in.text());
+    while (in.hasMore()) {
+      enqueues.add(
+          new Routed(
+              new Routed.Source(in.count(), in.number(), in.count(), in.number()),
+              in.number(),
+              in.optional(i -> new Caller(i.fixed(), i.number(), i.count())),
+              new ValidEnqueue(
+                  readShared(in, policies, newPolicy), in.number(), in.flag(), readPayload(in))));
+    }
+    return enqueues;
+  }
+
+  /** Whole or not at all: half an enqueue would make the others unreadable. */
+  void add(Routed routed) {
+    int size = out.size();
+    int knownPolicies = policies.size();
+    int knownKeyless = keyless.size();
+    try {
+      write(routed);
+    } catch (RuntimeException e) {
+      out.cutTo(size);
+      policies.values().removeIf(place -> place >= knownPolicies);
+      keyless.values().removeIf(place -> place >= knownKeyless);
+      throw e;
+    }
+  }
+
+  int size() {
+    return out.size();
+  }
+
+  byte[] end() {
+    return Frame.end(out);
+  }
+
+  private void write(Routed routed) {
+    Routed.Source source = routed.source();
+    ValidEnqueue enqueue = routed.enqueue();
+    out.number(source.partition())
+        .number(source.offset())
+        .number(source.index())
+        .number(source.timestamp())
+        .number(routed.age())
+        .optional(
+            routed.caller(),
+            (o, caller) ->
+                o.fixed(caller.client()).number(caller.call()).number(caller.protocol()));
+    if (writePlace(enqueue.policy(), policies)) {
+      List<String> keys = new ArrayList<>(2);
+      Policy rest =
+          enqueue
+              .policy()
+              .withKeys(
+                  key -> {
+                    keys.add(key);
+                    return "";
+                  });
+      if (writePlace(rest, keyless)) {
+        out.bytes(Tagged.write(rest));
+      }
+      keys.forEach(out::text);
+    }
+    out.number(enqueue.runAt()).flag(enqueue.future());
+    if (enqueue.payload() instanceof Payload.Listed listed) {
+      out.flag(true).bytes(listed.prefix()).list(listed.items(), Out::bytes).bytes(listed.suffix());
+    } else {
+      out.flag(false).bytes(enqueue.payload().json());
+    }
+  }
+
+  /** Returns whether the policy is new, and so must be spelled. */
+  private boolean writePlace(Policy policy, Map<Policy, Integer> places) {
+    int known = places.size();
+    int place = places.computeIfAbsent(policy, unused -> known);
+    out.number(place);
+    return place == known;
+  }
+
+  private static Policy readShared(In in, List<Policy> known, Supplier<Policy> spelled) {
+    int place = (int) in.upTo(known.size());
+    if (place == known.size()) {
+      known.add(spelled.get());
+    }
+    return known.get(place);
+  }
+
+  private static Payload readPayload(In in) {
+    return in.flag()
+        ? new Payload.Listed(in.bytes(), in.list(In::bytes), in.bytes())
+        : new Payload.Whole(in.bytes());
+  }
+}

@@ -29,7 +29,6 @@ final class SimulatedWorker {
   private static final long SEND_GAP_MS = 3;
   private static final long COMMIT_EVERY_MS = 1_000;
   private static final long LINGER_MS = 2_000;
-  private static final long RENEW_EVERY_MS = 3_000;
 
   final Link link;
 
@@ -146,7 +145,7 @@ final class SimulatedWorker {
   private void chooseMailbox() {
     if (!readers.containsKey(mailbox)) {
       mailbox = readers.isEmpty() ? WorkRequest.NO_MAILBOX : readers.firstKey();
-      slots.mailboxIs(mailbox);
+      slots.mailboxIs(mailbox, clock());
     }
     alarm.wakeBy(time.now());
   }
@@ -183,7 +182,7 @@ final class SimulatedWorker {
     if (alive && now >= sentAt + SEND_GAP_MS) {
       send();
     }
-    if (slots.isDrained() && slots.isSettled() && now - changedAt > LINGER_MS) {
+    if (slots.isDrained() && slots.outbox().isSettled() && now - changedAt > LINGER_MS) {
       alive = false;
       readers.values().forEach(Partition.Reader::commit);
       cluster.pool.leave(this);
@@ -240,10 +239,14 @@ final class SimulatedWorker {
   private void send() {
     sentAt = time.now();
     long takenAt = clock();
-    WorkRequest lease = slots.lease(takenAt);
+    for (WorkRequest request : slots.takeRequests(takenAt)) {
+      link.send(
+          () -> cluster.broker.produce(cluster.topics.leases(), 0, encode(request)), stored -> {});
+    }
     Map<Integer, List<Result>> byShard = new TreeMap<>();
     slots
-        .takeResults()
+        .outbox()
+        .take()
         .forEach(
             result ->
                 byShard
@@ -259,28 +262,24 @@ final class SimulatedWorker {
                           if (stored) {
                             slots.stored(results, takenAt);
                           } else {
-                            slots.failed(results);
+                            slots.outbox().failed(results);
                           }
                         })));
-    if (lease != null) {
-      link.send(
-          () -> cluster.broker.produce(cluster.topics.leases(), 0, encode(lease)), stored -> {});
-    }
     link.flush();
   }
 
-  private byte[] encode(WorkRequest lease) {
+  private byte[] encode(WorkRequest request) {
     return new WorkRequest(
-            lease.worker(),
-            lease.pool(),
-            lease.mailbox(),
-            lease.queues(),
-            lease.slots(),
-            lease.idle(),
-            lease.ahead(),
-            lease.sentAt(),
+            request.worker(),
+            request.pool(),
+            request.mailbox(),
+            request.queues(),
+            request.slots(),
+            request.idle(),
+            request.ahead(),
+            request.sentAt(),
             finishesByCommand,
-            lease.seenGrants())
+            request.seenGrants())
         .encode();
   }
 
@@ -288,7 +287,7 @@ final class SimulatedWorker {
   private void renewWhileCommandWaits(Result finish) {
     int shard = finish.job().shard();
     time.after(
-        RENEW_EVERY_MS,
+        Slots.RENEW_EVERY_MS,
         () -> {
           if (alive
               && cluster.broker.partition(cluster.topics.commands(), shard).delayedUntil

@@ -68,7 +68,10 @@ final class BatchRun<P, I> extends HandlerCall<P> implements Batch<P, I> {
   private final List<I> values;
   private final List<Entry> entries = new ArrayList<>();
 
-  /** Whether the service counts the same list: a plain producer may have batched otherwise. */
+  /**
+   * Whether the job was batched at the kind's path, so that an item's index means the same to the
+   * service. A producer that does not use the kind may have batched it at another path.
+   */
   private final boolean sameList;
 
   BatchRun(JobView view, BatchKind<P, I> kind) {

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a handler, and the outcome that it names. */
+/** One call of a handler, and the outcome that the handler asks for, if any. */
 class HandlerCall<P> implements Work<P> {
   /** The call itself. */
   interface Body {

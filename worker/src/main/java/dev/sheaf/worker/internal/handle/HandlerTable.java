@@ -46,9 +46,9 @@ public final class HandlerTable {
           BatchRun<P, I> run;
           try {
             run = new BatchRun<>(job, kind);
-          } catch (SheafException misfit) {
+          } catch (SheafException unreadable) {
             return UnreadableItems.runWithout(
-                job, kind, misfit, rest -> call(handler, new BatchRun<>(rest, kind), witness));
+                job, kind, unreadable, rest -> call(handler, new BatchRun<>(rest, kind), witness));
           }
           return call(handler, run, witness);
         });

@@ -27,13 +27,13 @@ final class UnreadableItems {
   private UnreadableItems() {}
 
   /**
-   * {@code cause} is what reading the whole list threw. It is thrown on if the job is to fail
+   * {@code cause} is what reading the whole list threw. It is rethrown if the job must fail as a
    * whole.
    */
   static Outcome runWithout(
       JobView job, BatchKind<?, ?> kind, SheafException cause, Function<JobView, Outcome> handler) {
     BatchRule.ListForm list = job.policy().listForm();
-    // Items to retry would keep a batch from being bisected, which finds the misfits as well.
+    // A batch that is bisected on failure must fail whole. Halving it finds these items too.
     if (list == null || list.bisect() || !list.path().equals(kind.path())) {
       throw cause;
     }
@@ -46,7 +46,7 @@ final class UnreadableItems {
       try {
         kind.itemsOf(ViewedJob.of(with(job, bare.with(List.of(all.items().get(i))))));
         fitting.add(i);
-      } catch (SheafException misfit) {
+      } catch (SheafException unreadable) {
         retry.set(i);
       }
     }

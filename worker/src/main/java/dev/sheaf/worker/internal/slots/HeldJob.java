@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
-import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** A job that this worker has under a lease. */
-public final class HeldJob {
+/** A job that {@link Slots} holds for a handler, and the state of its run. */
+public final class HeldJob extends HeldLease {
   /** Why a running handler is told to stop. */
   enum Stop {
     TIMEOUT("it ran past its timeout"),
@@ -22,44 +21,30 @@ public final class HeldJob {
     }
   }
 
-  static final Comparator<HeldJob> BY_DEADLINE =
-      Comparator.<HeldJob>comparingLong(held -> held.leased.rank())
-          .thenComparing(held -> held.job().id())
-          .thenComparingLong(held -> held.leased.token());
+  private final JobView job;
 
-  final Mail.Leased leased;
-  final long receivedAt;
-
-  /** How long it may wait here, by the round trip that it was asked for under. */
+  /** How long it may wait to start, going by the round trip at the time of its delivery. */
   final double patienceMs;
 
   /** The shard will not end the lease before this. */
   long safeUntil;
 
-  long renewedAt;
   double startedAt;
 
-  /** What the shard is told: the job runs, or is a suspect that is about to. */
-  boolean announced;
-
-  /** Whether the broker has that announcement. */
+  /** Whether the broker has the result that says that the job runs. */
   boolean announcementStored;
 
   @Nullable Stop stop;
   long stoppedAt;
 
-  /** The handler ignores its interrupt, and the lease is no longer this worker's concern. */
-  boolean abandoned;
-
   HeldJob(Mail.Leased leased, long now, double patienceMs) {
-    this.leased = leased;
+    super(leased, now);
+    this.job = leased.job();
     this.patienceMs = patienceMs;
-    this.receivedAt = now;
-    this.renewedAt = now;
   }
 
   public JobView job() {
-    return leased.job();
+    return job;
   }
 
   public String whyStopped() {

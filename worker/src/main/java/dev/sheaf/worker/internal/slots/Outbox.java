@@ -8,8 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a worker has yet to tell the shards: for each lease, only its latest report. */
-final class Outbox {
+/** What workers have yet to tell the shards: for each lease, only its latest report. */
+public final class Outbox {
   /** Names one lease. */
   record LeaseKey(JobId job, long token) {
     static LeaseKey of(Mail.Leased leased) {
@@ -22,33 +22,42 @@ final class Outbox {
   }
 
   private final Map<LeaseKey, Result> unsent = new LinkedHashMap<>();
-  private int unconfirmed;
+  private int beingSent;
 
-  void put(Mail.Leased leased, Result.Report report) {
-    unsent.put(LeaseKey.of(leased), new Result(leased.job().id(), leased.token(), report));
+  void put(LeaseKey lease, Result.Report report) {
+    unsent.put(lease, new Result(lease.job, lease.token, report));
   }
 
-  /** Never displaces what this worker itself has to say of the lease. */
-  void unclaimed(Mail.Leased leased) {
+  /** Gives back a job that was delivered to this process, and that it will not hold. */
+  public void handBack(Mail.Leased leased) {
+    put(LeaseKey.of(leased), Result.Signal.HANDED_BACK);
+  }
+
+  /**
+   * Reports a job that was found in the mailbox and is not this process's to run. An unsent report
+   * of the same lease says more, so it stays.
+   */
+  public void unclaimed(Mail.Leased leased) {
     if (!unsent.containsKey(LeaseKey.of(leased))) {
-      put(leased, Result.Signal.UNCLAIMED);
+      put(LeaseKey.of(leased), Result.Signal.UNCLAIMED);
     }
   }
 
-  List<Result> take() {
+  /** Report each one's fate to {@link Bookkeeping#stored} or {@link #failed}. */
+  public List<Result> take() {
     List<Result> results = List.copyOf(unsent.values());
     unsent.clear();
-    unconfirmed += results.size();
+    beingSent += results.size();
     return results;
   }
 
   void stored(List<Result> results) {
-    unconfirmed -= results.size();
+    beingSent -= results.size();
   }
 
   /** Keeps the final reports for another try. Renewals are repeated anyway. */
-  void failed(List<Result> results) {
-    unconfirmed -= results.size();
+  public void failed(List<Result> results) {
+    beingSent -= results.size();
     for (Result result : results) {
       if (result.report() instanceof Outcome || result.report() == Result.Signal.HANDED_BACK) {
         unsent.putIfAbsent(LeaseKey.of(result), result);
@@ -56,11 +65,8 @@ final class Outbox {
     }
   }
 
-  boolean hasUnsent() {
-    return !unsent.isEmpty();
-  }
-
-  boolean isSettled() {
-    return unsent.isEmpty() && unconfirmed == 0;
+  /** Whether the broker has every result so far. */
+  public boolean isSettled() {
+    return unsent.isEmpty() && beingSent == 0;
   }
 }

@@ -11,7 +11,7 @@ final class Pace {
   private static final long MAX_AHEAD_BYTES = 32L << 20;
   private static final double MIN_JOB_MS = 0.02;
 
-  /** However short round trips are, the work in hand must outlast a pause of the service. */
+  /** The least work to keep in the buffer, so that a short pause of the service idles no slot. */
   private static final double MIN_HORIZON_MS = 100;
 
   private final double[] jobMs = new double[HISTORY];
@@ -32,12 +32,17 @@ final class Pace {
     return roundTripMs;
   }
 
-  /** A job that runs or waits for this long is no longer about to make way. */
+  /** A job that has run this long counts as slow, and one that has waited this long goes back. */
   double patienceMs() {
     return Math.max(500, 3 * roundTripMs);
   }
 
-  /** {@code young} slots run a job that is within {@link #patienceMs}; {@code free} run none. */
+  /**
+   * How many jobs to keep in the buffer: none if most recent jobs were slow.
+   *
+   * @param young slots whose job has run for less than {@link #patienceMs}
+   * @param free slots with no job
+   */
   int ahead(int young, int free) {
     int known = (int) Math.min(jobs, HISTORY);
     double patience = patienceMs();

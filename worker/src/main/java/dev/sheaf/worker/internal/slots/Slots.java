@@ -8,21 +8,22 @@ import dev.sheaf.protocol.internal.wire.LeaseTerms;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Result;
-import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's jobs: what to run next, what to ask for, what to renew and what to give up.
+ * A worker that runs handlers in a fixed number of slots: which job runs next, how many to ask for,
+ * and which runs must stop.
+ *
+ * <p>A suspect is a job whose last lease lapsed, so it may be what kills workers. Suspects run one
+ * at a time, and only once the broker has the news, so that a crash is blamed on the right job.
  *
  * <pre>
  * delivered -> buffered -> running -> outcome
@@ -31,12 +32,10 @@ import org.jspecify.annotations.Nullable;
  *     `-> waiting suspect -> announced -> running, once the broker has the announcement
  * </pre>
  *
- * <p>Not thread-safe. Times are milliseconds on any clock that starts at or after 0 and never goes
- * back; those of a run have fractions, since a job may take far less than one.
+ * <p>Not thread-safe. The times of a run have fractions of a millisecond, since a job may take far
+ * less than one.
  */
-public final class Slots {
-  private static final long RENEW_EVERY_MS = 3_000;
-
+public final class Slots extends LeaseBook<HeldJob> {
   /** How long before a lease could end its handler is interrupted. */
   private static final long SAFETY_MARGIN_MS = 3_000;
 
@@ -46,67 +45,42 @@ public final class Slots {
   /** How long a suspect waits for its turn here before another worker gets the chance. */
   private static final long SUSPECT_WAIT_MS = 5_000;
 
-  private final WorkerId id;
   private final WorkerSettings settings;
-  private final MailFilter filter;
   private final Pace pace = new Pace();
-  private final Outbox outbox = new Outbox();
-  private final Map<Outbox.LeaseKey, HeldJob> all = new LinkedHashMap<>();
-  private final NavigableSet<HeldJob> buffer = new TreeSet<>(HeldJob.BY_DEADLINE);
-  private final NavigableSet<HeldJob> suspects = new TreeSet<>(HeldJob.BY_DEADLINE);
+  private final NavigableSet<HeldJob> suspects = new TreeSet<>(HeldLease.BY_DEADLINE);
   private final Set<HeldJob> running = new LinkedHashSet<>();
 
   /** The one suspect that is announced or running. It has a slot either way. */
   private @Nullable HeldJob suspect;
 
-  private long started;
-  private int mailbox = WorkRequest.NO_MAILBOX;
+  private long jobsStarted;
   private boolean draining;
   private long drainUntil;
-  private @Nullable WorkRequest lastLease;
 
   public Slots(WorkerId id, WorkerSettings settings) {
-    this.id = id;
+    super(id, settings.pool(), settings.queues(), /* wantsEndings= */ false, new Outbox());
     this.settings = settings;
-    this.filter = new MailFilter(id.process());
-  }
-
-  public void mailboxIs(int partition) {
-    mailbox = partition;
-  }
-
-  public void receive(Mail.Delivery delivery, long now) {
-    MailFilter.Verdict verdict = filter.judge(delivery, now);
-    if (verdict == MailFilter.Verdict.UNCLAIMED) {
-      delivery.jobs().stream()
-          .filter(leased -> !all.containsKey(Outbox.LeaseKey.of(leased)))
-          .forEach(outbox::unclaimed);
-    } else if (verdict == MailFilter.Verdict.RUN) {
-      delivery.jobs().forEach(leased -> accept(leased, delivery.askedAt(), now));
-      pace.sawRoundTrip(Math.max(0, now - delivery.askedAt()));
-    }
   }
 
   /**
    * The next job to run, if a slot is free. The caller must report its end to {@link #finished}.
    */
   public @Nullable HeldJob next(double now) {
-    HeldJob next = null;
     if (suspect == null
         && free() > 0
         && !suspects.isEmpty()
         && (buffer.isEmpty()
-            || HeldJob.BY_DEADLINE.compare(suspects.first(), buffer.first()) < 0)) {
+            || HeldLease.BY_DEADLINE.compare(suspects.first(), buffer.first()) < 0)) {
       suspect = suspects.first();
       suspects.remove(suspect);
       announce(suspect);
     }
-    if (suspect != null && suspect.announcementStored && !running.contains(suspect)) {
+    HeldJob next;
+    if (suspect != null && suspect.announcementStored && !suspect.started) {
       next = suspect;
     } else if (free() > 0 && !buffer.isEmpty()) {
-      next = buffer.pollFirst();
-    }
-    if (next == null) {
+      next = requireNonNull(buffer.pollFirst());
+    } else {
       return null;
     }
     if (now >= next.safeUntil) {
@@ -115,8 +89,8 @@ public final class Slots {
     }
     next.startedAt = now;
     running.add(next);
-    announce(next);
-    if (++started == settings.maxJobs()) {
+    start(next);
+    if (++jobsStarted == settings.maxJobs()) {
       drain((long) now, settings.timeout());
     }
     return next;
@@ -144,21 +118,12 @@ public final class Slots {
   /** Renews, hands back and times out. Returns the runs whose threads must be interrupted now. */
   public List<HeldJob> tick(long now) {
     List<HeldJob> stopped = new ArrayList<>();
-    for (HeldJob held : List.copyOf(all.values())) {
-      if (running.contains(held)) {
-        if (supervise(held, now)) {
-          stopped.add(held);
-        }
-      } else if (now >= held.safeUntil
-          || now - held.receivedAt > Math.max(held.patienceMs, pace.patienceMs())) {
-        release(held, Result.Signal.HANDED_BACK);
-        continue;
-      }
-      if (!held.abandoned && now - held.renewedAt >= RENEW_EVERY_MS) {
-        held.renewedAt = now;
-        outbox.put(held.leased, held.announced ? Result.Signal.RUNNING : Result.Signal.HELD);
+    for (HeldJob held : running) {
+      if (supervise(held, now)) {
+        stopped.add(held);
       }
     }
+    keepLeases(now);
     return stopped;
   }
 
@@ -170,80 +135,19 @@ public final class Slots {
   private void drain(long now, Duration timeout) {
     drainUntil = Math.min(draining ? drainUntil : Long.MAX_VALUE, now + timeout.toMillis());
     draining = true;
-    for (HeldJob held : List.copyOf(all.values())) {
-      if (!running.contains(held)) {
-        release(held, Result.Signal.HANDED_BACK);
-      }
-    }
+    handBack(held -> !held.started);
   }
 
-  /** The lease to send, if the wish has changed or is due to be repeated. */
-  public @Nullable WorkRequest lease(long now) {
-    WorkRequest last = lastLease;
-    if (last != null && now - last.sentAt() < WorkRequest.MIN_GAP_MS) {
-      return null;
-    }
-    int young =
-        (int) running.stream().filter(held -> now - held.startedAt < pace.patienceMs()).count();
-    // Waiting suspects leave the slots to other jobs, unless they would pile up without bound.
-    int waiting = buffer.size() + Math.max(0, suspects.size() - settings.concurrency());
-    long allowed =
-        draining || mailbox == WorkRequest.NO_MAILBOX
-            ? 0
-            : Math.max(0, settings.maxJobs() - started - waiting);
-    int idle = (int) Math.min(allowed, Math.max(0, free() - waiting));
-    int ahead =
-        (int)
-            Math.min(
-                allowed - idle,
-                Math.max(0, pace.ahead(young, free()) - Math.max(0, waiting - free())));
-    WorkRequest lease =
-        new WorkRequest(
-            id,
-            settings.pool(),
-            mailbox,
-            settings.queues(),
-            draining ? 0 : settings.concurrency(),
-            idle,
-            ahead,
-            now,
-            false,
-            filter.seenGrants());
-    if (last != null && now - last.sentAt() < WorkRequest.REPEAT_MS && lease.asksTheSameAs(last)) {
-      return null;
-    }
-    lastLease = lease;
-    return lease;
-  }
-
-  /** What to send to the shards. Report each one's fate to {@link #stored} or {@link #failed}. */
-  public List<Result> takeResults() {
-    return outbox.take();
-  }
-
-  /** The broker has these results, which were taken at {@code takenAt}. */
+  @Override
   public void stored(List<Result> results, long takenAt) {
-    outbox.stored(results);
+    super.stored(results, takenAt);
     for (Result result : results) {
-      HeldJob held = all.get(Outbox.LeaseKey.of(result));
+      HeldJob held = find(result.job(), result.token());
       if (held != null) {
         held.safeUntil = Math.max(held.safeUntil, takenAt + LeaseTerms.TERM_MS - SAFETY_MARGIN_MS);
         held.announcementStored |= result.report() == Result.Signal.RUNNING;
       }
     }
-  }
-
-  public void failed(List<Result> results) {
-    outbox.failed(results);
-  }
-
-  public boolean hasResults() {
-    return outbox.hasUnsent();
-  }
-
-  /** Whether the broker has every result so far. */
-  public boolean isSettled() {
-    return outbox.isSettled();
   }
 
   public boolean isDraining() {
@@ -255,33 +159,55 @@ public final class Slots {
     return draining && running.stream().allMatch(held -> held.abandoned);
   }
 
-  public int busy() {
-    return running.size();
-  }
-
   public long roundTripMs() {
     return (long) pace.roundTripMs();
   }
 
-  private void accept(Mail.Leased leased, long askedAt, long now) {
-    // If another worker finds this mail, an ordered job goes again a term after it was sent.
-    long termBegan = leased.job().policy().orderKey() != null ? Math.min(askedAt, now) : now;
-    long safeUntil = termBegan + LeaseTerms.TERM_MS - SAFETY_MARGIN_MS;
-    if (draining || now >= safeUntil) {
-      outbox.put(leased, Result.Signal.HANDED_BACK);
-      return;
-    }
-    HeldJob held = new HeldJob(leased, now, leased.suspect() ? SUSPECT_WAIT_MS : pace.patienceMs());
-    held.safeUntil = safeUntil;
-    all.put(Outbox.LeaseKey.of(leased), held);
-    (leased.suspect() ? suspects : buffer).add(held);
-    outbox.put(leased, Result.Signal.HELD);
+  @Override
+  protected Demand demand(long now) {
+    int young =
+        (int) running.stream().filter(held -> now - held.startedAt < pace.patienceMs()).count();
+    // Waiting suspects leave the slots to other jobs, unless they would pile up without bound.
+    int waiting = buffer.size() + Math.max(0, suspects.size() - settings.concurrency());
+    long allowed = draining ? 0 : Math.max(0, settings.maxJobs() - jobsStarted - waiting);
+    int idle = (int) Math.min(allowed, Math.max(0, free() - waiting));
+    int ahead = Math.max(0, pace.ahead(young, free()) - Math.max(0, waiting - free()));
+    return new Demand(
+        draining ? 0 : settings.concurrency(), idle, (int) Math.min(allowed - idle, ahead));
   }
 
-  private void announce(HeldJob held) {
-    if (!held.announced) {
-      held.announced = true;
-      outbox.put(held.leased, Result.Signal.RUNNING);
+  @Override
+  protected void accept(List<Mail.Leased> jobs, long askedAt, long now) {
+    for (Mail.Leased leased : jobs) {
+      HeldJob held =
+          new HeldJob(leased, now, leased.suspect() ? SUSPECT_WAIT_MS : pace.patienceMs());
+      // Another worker may have read this mail first, and reported it as unclaimed. The shard then
+      // hands out a job with an order key again one term after it sent it.
+      long termBegan = held.hasOrderKey ? Math.min(askedAt, now) : now;
+      held.safeUntil = termBegan + LeaseTerms.TERM_MS - SAFETY_MARGIN_MS;
+      if (draining || now >= held.safeUntil) {
+        outbox().handBack(leased);
+      } else if (leased.suspect()) {
+        hold(held);
+        suspects.add(held);
+      } else {
+        holdInBuffer(held);
+      }
+    }
+    pace.sawRoundTrip(Math.max(0, now - askedAt));
+  }
+
+  @Override
+  protected boolean hasWaitedTooLong(HeldJob held, long now) {
+    return now >= held.safeUntil
+        || now - held.receivedAt > Math.max(held.patienceMs, pace.patienceMs());
+  }
+
+  @Override
+  protected void dropped(HeldJob held) {
+    (held.started ? running : suspects).remove(held);
+    if (held.equals(suspect)) {
+      suspect = null;
     }
   }
 
@@ -299,11 +225,11 @@ public final class Slots {
       return held.stop != null;
     }
     if (!held.abandoned && now - held.stoppedAt >= STOP_GRACE_MS) {
-      // The lease is left to lapse, as a stall. A timeout is reported instead, unless that would
-      // let the next job of an order key start beside a handler that has not stalled.
+      // The handler ignores its interrupt, so its lease is left to lapse, as a stall. A timeout is
+      // reported instead, unless the next job of its order key would then start beside it at once.
       held.abandoned = true;
-      if (held.stop == HeldJob.Stop.TIMEOUT && held.job().policy().orderKey() == null) {
-        outbox.put(held.leased, timedOut());
+      if (held.stop == HeldJob.Stop.TIMEOUT && !held.hasOrderKey) {
+        outbox().put(held.key, timedOut());
       }
     }
     return false;
@@ -316,20 +242,6 @@ public final class Slots {
   }
 
   private int free() {
-    return settings.concurrency()
-        - running.size()
-        - (suspect != null && !running.contains(suspect) ? 1 : 0);
-  }
-
-  private void release(HeldJob held, Result.Report report) {
-    all.remove(Outbox.LeaseKey.of(held.leased));
-    if (!running.remove(held)) {
-      buffer.remove(held);
-      suspects.remove(held);
-    }
-    if (held.equals(suspect)) {
-      suspect = null;
-    }
-    outbox.put(held.leased, report);
+    return settings.concurrency() - running.size() - (suspect != null && !suspect.started ? 1 : 0);
   }
 }

@@ -3,11 +3,11 @@ package dev.sheaf.worker.internal.work;
 import dev.sheaf.client.SheafException;
 
 /** Puts into words what one of a worker's own threads threw. */
-public final class Crash {
+final class Crash {
   private Crash() {}
 
   /** Names the calling thread, so call it on the thread that threw. */
-  public static SheafException of(Throwable thrown) {
+  static SheafException of(Throwable thrown) {
     if (thrown instanceof SheafException explained) {
       return explained;
     }

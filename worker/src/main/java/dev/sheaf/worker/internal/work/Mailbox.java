@@ -7,6 +7,7 @@ import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
+import dev.sheaf.worker.internal.slots.Bookkeeping;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,27 +29,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A member of a pool's consumer group. It reads every partition that it is given, on a thread of
- * its own so that a long job causes no rebalance, and names one of them as its mailbox.
+ * Reads a pool's topic for one member of its consumer group, on a thread of its own so that a long
+ * job causes no rebalance. It reads every partition that it is given, and names one of them as the
+ * mailbox to which shards should write this member's jobs.
  */
-public final class Mailbox implements AutoCloseable {
+final class Mailbox implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
   private static final Duration BRIEF = Duration.ofSeconds(2);
 
-  /** Called on the mailbox's thread. */
-  public interface Listener {
-    /** The partition to name in leases, or {@link WorkRequest#NO_MAILBOX}. */
-    void mailboxIs(int partition);
-
-    /** All that one poll brought, for this worker or not. */
-    void receive(List<Mail> mail);
-
-    /** The mailbox has stopped for good. */
-    void failed(SheafException cause);
-  }
-
   private final KafkaClients kafka;
-  private final Listener listener;
+  private final Bookkeeping books;
+  private final PoolMember member;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final NavigableSet<Integer> owned = new TreeSet<>();
   private final Map<TopicPartition, OffsetAndMetadata> read = new HashMap<>();
@@ -58,9 +49,10 @@ public final class Mailbox implements AutoCloseable {
   private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
   private volatile boolean closed;
 
-  public Mailbox(KafkaClients kafka, String pool, Listener listener) {
+  Mailbox(KafkaClients kafka, String pool, Bookkeeping books, PoolMember member) {
     this.kafka = kafka;
-    this.listener = listener;
+    this.books = books;
+    this.member = member;
     // The short metadata age finds a new topic or partition soon. The classic protocol allows the
     // short session, after which a dead worker's mail is handed back.
     consumer =
@@ -83,7 +75,7 @@ public final class Mailbox implements AutoCloseable {
     thread = Threads.named("mailbox").newThread(this::read);
   }
 
-  public void start() {
+  void start() {
     thread.start();
   }
 
@@ -106,9 +98,9 @@ public final class Mailbox implements AutoCloseable {
         }
       }
     } catch (KafkaException e) {
-      listener.failed(kafka.explain(e));
+      member.fail(kafka.explain(e));
     } catch (Throwable thrown) {
-      listener.failed(Crash.of(thrown));
+      member.fail(Crash.of(thrown));
     } finally {
       consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(BRIEF));
     }
@@ -129,7 +121,8 @@ public final class Mailbox implements AutoCloseable {
       }
     }
     if (!mail.isEmpty()) {
-      listener.receive(mail);
+      // One change for the whole poll, so that a handler starts on the earliest deadline in it.
+      member.change(() -> mail.forEach(letter -> books.receive(letter, member.now())));
     }
     if (newer != null) {
       throw new SheafException(String.valueOf(newer.getMessage()), newer);
@@ -143,14 +136,15 @@ public final class Mailbox implements AutoCloseable {
         read.put(partition, new OffsetAndMetadata(polled.get(polled.size() - 1).offset() + 1));
       }
     }
-    // These also pass transaction markers, but a user's interceptor may have dropped them.
+    // These offsets also skip transaction markers. The loop above is still needed, because a
+    // user's interceptor may have dropped them.
     read.putAll(records.nextOffsets());
   }
 
   /**
-   * Commits what was read a second ago. Were the worker to die between a commit and its word that
-   * it has the jobs, no one would read that mail again, and the jobs would wait out their longest
-   * term.
+   * Commits what was read a second ago, which leaves the worker time to confirm those jobs. If it
+   * died after a commit and before that, no one would read the mail again, and the jobs would wait
+   * for the long term of an unconfirmed lease.
    */
   private void commit() {
     Map<TopicPartition, OffsetAndMetadata> due = readEarlier;
@@ -203,7 +197,7 @@ public final class Mailbox implements AutoCloseable {
     private void choose() {
       if (!owned.contains(mailbox)) {
         mailbox = owned.isEmpty() ? WorkRequest.NO_MAILBOX : owned.first();
-        listener.mailboxIs(mailbox);
+        member.change(() -> books.mailboxIs(mailbox, member.now()));
       }
     }
   }

@@ -15,7 +15,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a worker's leases to the dispatcher and its results to the shards. A send may block. */
+/** Sends work requests to the dispatcher and results to the shards. A send may block. */
 public final class Uplink implements AutoCloseable {
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(10);
 
@@ -39,19 +39,19 @@ public final class Uplink implements AutoCloseable {
     return crash.get();
   }
 
-  /** {@code then} gets null once the broker has the lease, or else the failure. */
-  public void send(WorkRequest lease, Consumer<@Nullable SheafException> then) {
-    send(new ProducerRecord<>(kafka.topics().leases(), 0, null, lease.encode()), then);
+  /** {@code then} gets null once the broker has the request, or else the failure. */
+  void send(WorkRequest request, Consumer<@Nullable SheafException> then) {
+    send(new ProducerRecord<>(kafka.topics().leases(), 0, null, request.encode()), then);
   }
 
   /** {@code then} is called once for each group of the results, with null or the failure. */
-  public void send(List<Result> results, BiConsumer<List<Result>, @Nullable SheafException> then) {
+  void send(List<Result> results, BiConsumer<List<Result>, @Nullable SheafException> then) {
     Map<Integer, List<Result>> byShard =
         results.stream().collect(Collectors.groupingBy(result -> result.job().shard()));
     byShard.forEach(
         (shard, group) -> {
           if (shard >= shards) {
-            then.accept(group, null); // No shard wrote this mail, so none waits for the answer.
+            then.accept(group, null); // There is no such shard, so none waits for the answer.
             return;
           }
           Result.encode(

@@ -36,7 +36,7 @@ class SlotsTest {
                 Duration.ofMinutes(1),
                 Duration.ofSeconds(5),
                 WorkerSettings.NO_JOB_LIMIT));
-    slots.mailboxIs(0);
+    slots.mailboxIs(0, 0);
     return slots;
   }
 
@@ -78,7 +78,7 @@ class SlotsTest {
   }
 
   private Map<Long, Result.Report> store(long now) {
-    List<Result> results = slots.takeResults();
+    List<Result> results = slots.outbox().take();
     slots.stored(results, now);
     return results.stream().collect(Collectors.toMap(Result::token, Result::report));
   }
@@ -111,16 +111,16 @@ class SlotsTest {
 
   @Test
   void asksAheadByJobTimeAndNotWithoutHistoryOrMailbox() {
-    assertThat(slots.lease(0))
+    assertThat(slots.takeRequests(0).get(0))
         .extracting(WorkRequest::idle, WorkRequest::ahead)
         .containsExactly(1, 0);
     deliver(100, 1);
     slots.finished(slots.next(100), Outcome.done(), 105);
-    assertThat(slots.lease(105))
+    assertThat(slots.takeRequests(105).get(0))
         .extracting(WorkRequest::idle, WorkRequest::ahead)
         .containsExactly(1, 40);
-    slots.mailboxIs(WorkRequest.NO_MAILBOX);
-    assertThat(slots.lease(200))
+    slots.mailboxIs(WorkRequest.NO_MAILBOX, 200);
+    assertThat(slots.takeRequests(200).get(0))
         .extracting(WorkRequest::idle, WorkRequest::ahead)
         .containsExactly(0, 0);
   }
@@ -155,7 +155,7 @@ class SlotsTest {
     HeldJob held = slots.next(100);
     store(1_000);
     assertThat(slots.tick(12_999)).isEmpty();
-    slots.failed(slots.takeResults());
+    slots.outbox().failed(slots.outbox().take());
     assertThat(slots.tick(13_000)).containsExactly(held);
     assertThat(slots.finished(held, Outcome.done(), 13_001)).isEqualTo(Result.Signal.HANDED_BACK);
   }
@@ -173,10 +173,10 @@ class SlotsTest {
   void anOutcomeThatKafkaDidNotTakeIsSentAgain() {
     deliver(100, 1);
     slots.finished(slots.next(100), Outcome.done(), 100);
-    slots.failed(slots.takeResults());
-    assertThat(slots.isSettled()).isFalse();
+    slots.outbox().failed(slots.outbox().take());
+    assertThat(slots.outbox().isSettled()).isFalse();
     assertThat(store(200)).isEqualTo(Map.of(1L, Outcome.done().took(0)));
-    assertThat(slots.isSettled()).isTrue();
+    assertThat(slots.outbox().isSettled()).isTrue();
   }
 
   @Test
@@ -195,7 +195,7 @@ class SlotsTest {
                 Result.Signal.HANDED_BACK,
                 4L,
                 Result.Signal.HANDED_BACK));
-    assertThat(slots.lease(110).slots()).isZero();
+    assertThat(slots.takeRequests(110).get(0).slots()).isZero();
     assertThat(slots.isDrained()).isFalse();
     assertThat(slots.finished(running, Outcome.done(), 200)).isEqualTo(Outcome.done().took(100));
     assertThat(slots.isDrained()).isTrue();

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** The dashboard's files, from the jar. They hold no data. */
 final class Assets {
-  /** Nothing inline, nothing from elsewhere, and no script may turn text into markup. */
+  /** Allows no inline code, nothing from another origin, and no script to turn text into HTML. */
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"

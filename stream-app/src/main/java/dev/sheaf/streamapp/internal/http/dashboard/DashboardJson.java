@@ -26,7 +26,10 @@ final class DashboardJson {
 
   private DashboardJson() {}
 
-  /** The running totals stay apart by shard: in a sum, one shard's restart would go unseen. */
+  /**
+   * The page derives rates from running totals, which begin again when a shard moves. They are
+   * given by shard, because in a sum that fall would go unseen.
+   */
   static ObjectNode queues(String namespace, long now, List<Answer.Queues> shards) {
     Map<String, ObjectNode> flows = new HashMap<>();
     for (int shard = 0; shard < shards.size(); shard++) {
@@ -66,17 +69,17 @@ final class DashboardJson {
     ObjectNode body = Json.object();
     ArrayNode workers = body.putArray("workers");
     for (Presence worker : present) {
-      WorkRequest lease = worker.lease();
-      WorkerId id = lease.worker();
+      WorkRequest request = worker.request();
+      WorkerId id = request.worker();
       ObjectNode json =
           workers
               .addObject()
               .put("id", HexFormat.of().toHexDigits(id.process()) + "-" + id.lane())
-              .put("pool", lease.pool())
+              .put("pool", request.pool())
               .put("joining", worker.isJoining())
-              .put("slots", lease.slots())
+              .put("slots", request.slots())
               .put("busy", worker.busy());
-      lease.queues().forEach(json.putArray("queues")::add);
+      request.queues().forEach(json.putArray("queues")::add);
     }
     return body;
   }

@@ -12,7 +12,7 @@ import java.util.List;
 public final class DashboardRoutes implements AutoCloseable {
   private static final int REFUSALS_SHOWN = 50;
 
-  /** How long the connection that reads leases outlives the last viewer. */
+  /** How long the connection that reads work requests outlives the last viewer. */
   private static final Duration LINGER = Duration.ofSeconds(15);
 
   private final JobQueries queries;
@@ -24,9 +24,9 @@ public final class DashboardRoutes implements AutoCloseable {
     this.queries = queries;
     this.namespace = kafka.topics().namespace();
     Duration limit = kafka.connection().timeout();
-    WorkRequestTail leases = new WorkRequestTail(kafka);
+    WorkRequestTail requests = new WorkRequestTail(kafka);
     RejectedLog rejected = new RejectedLog(kafka);
-    this.workers = new SharedRead<>("workers", leases::read, limit, leases::disconnect, LINGER);
+    this.workers = new SharedRead<>("workers", requests::read, limit, requests::disconnect, LINGER);
     this.refusals =
         new SharedRead<>(
             "refusals", () -> rejected.newest(REFUSALS_SHOWN), limit, () -> {}, Duration.ZERO);

@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds the cluster's workers in the last seconds of the leases topic. For one thread. */
+/** Finds the cluster's workers in the last seconds of work requests. Not thread-safe. */
 final class WorkRequestTail {
   private static final Logger LOG = LoggerFactory.getLogger(WorkRequestTail.class);
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Comparator<WorkRequest> ORDER =
       Comparator.comparing(WorkRequest::pool)
-          .thenComparingLong(lease -> lease.worker().process())
-          .thenComparingInt(lease -> lease.worker().lane());
+          .thenComparingLong(request -> request.worker().process())
+          .thenComparingInt(request -> request.worker().lane());
 
   private final KafkaClients kafka;
   private final TopicPartition partition;
@@ -42,7 +42,7 @@ final class WorkRequestTail {
     this.partition = new TopicPartition(kafka.topics().leases(), 0);
   }
 
-  /** The workers that the dispatcher would heed. Connects if it has to. */
+  /** The workers whose requests are fresh enough for the dispatcher. Connects if it has to. */
   List<Presence> read() {
     if (consumer == null) {
       // A fetch that waits at the end of the topic would hold up the next seek.
@@ -51,8 +51,8 @@ final class WorkRequestTail {
     }
     try {
       return latest(consumer).stream()
-          .filter(worker -> worker.lease().slots() > 0)
-          .sorted(Comparator.comparing(Presence::lease, ORDER))
+          .filter(worker -> worker.request().slots() > 0)
+          .sorted(Comparator.comparing(Presence::request, ORDER))
           .toList();
     } catch (KafkaException e) {
       throw kafka.explain(e);
@@ -81,14 +81,11 @@ final class WorkRequestTail {
     while (reader.position(partition, timeLeft(deadline)) < end) {
       for (ConsumerRecord<byte[], byte[]> record : reader.poll(POLL)) {
         try {
-          WorkRequest lease = WorkRequest.decode(record.value());
-          latest.merge(lease.worker(), new Presence(lease, record.timestamp()), Presence::then);
+          WorkRequest request = WorkRequest.decode(record.value());
+          latest.merge(request.worker(), new Presence(request, record.timestamp()), Presence::then);
         } catch (MalformedException | NewerFormatException e) {
           LOG.debug(
-              "Offset {} of {} is no lease that the dispatcher heeds",
-              record.offset(),
-              partition,
-              e);
+              "Offset {} of {} is not a readable work request", record.offset(), partition, e);
         }
       }
     }
@@ -98,7 +95,7 @@ final class WorkRequestTail {
   private static Duration timeLeft(long deadline) {
     long nanos = deadline - System.nanoTime();
     if (nanos <= 0) {
-      throw new UnavailableException("Kafka did not give the workers' leases in time", null);
+      throw new UnavailableException("Kafka did not give the work requests in time", null);
     }
     return Duration.ofNanos(nanos);
   }

@@ -1,13 +1,12 @@
 package dev.sheaf.streamapp.internal.http.take;
 
-import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.LeaseTerms;
 import dev.sheaf.protocol.internal.wire.Mail;
-import dev.sheaf.protocol.internal.wire.Result;
-import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
+import dev.sheaf.worker.internal.slots.Bookkeeping;
+import dev.sheaf.worker.internal.slots.Outbox;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -17,36 +16,33 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * An instance's lanes and the mailbox that they share. It does no I/O of its own and is not
- * thread-safe.
+ * An instance's take streams, which share one mailbox. It does no I/O of its own.
  *
- * <p>A slot is freed by mail. Mail for a partition that has gone to another instance is lost, so
- * the shard is then asked about each job every few seconds; otherwise, once a minute.
+ * <p>Mail from the shard says when a lease has ended, which frees its slot. That mail is lost if
+ * the mailbox has gone to another instance meanwhile. So the shard is also asked about each job:
+ * every few seconds after a change of mailbox, and otherwise once a minute.
  */
-final class HttpWorkerSessions {
-  static final String POOL = Topics.HTTP_POOL;
+final class HttpWorkerSessions implements Bookkeeping {
   static final long CHECK_EVERY_MS = 60_000;
   static final long CHECK_ORPHANS_EVERY_MS = 2_000;
 
   private static final long MAX_UNWRITTEN_BYTES = 64 << 20;
 
-  /** Each answer carries a payload. */
+  /** Kept low because each answer carries the job's payload. */
   private static final int MAX_CHECKS_AT_ONCE = 32;
 
   /** A question to a shard about one job. */
-  record Check(HttpWorkerSession lane, Taken job) {}
-
-  private record LeaseKey(JobId job, long token) {}
+  record Check(HttpWorkerSession session, StreamedJob job) {}
 
   private final long process;
-  private final Map<Integer, HttpWorkerSession> lanes = new LinkedHashMap<>();
-  private final Map<LeaseKey, Result> unsent = new LinkedHashMap<>();
+  private final Map<WorkerId, HttpWorkerSession> sessions = new LinkedHashMap<>();
+  private final Outbox outbox = new Outbox();
   private final List<WorkRequest> goodbyes = new ArrayList<>();
-  private int nextLane;
+  private int nextNumber;
   private int mailbox = WorkRequest.NO_MAILBOX;
   private int checks;
 
-  /** Leases granted before this may name a mailbox that is no longer, or was not always, ours. */
+  /** A job received up to this time may have the end of its lease mailed to an earlier mailbox. */
   private long unsureUntil = Long.MIN_VALUE;
 
   HttpWorkerSessions(long process) {
@@ -54,88 +50,87 @@ final class HttpWorkerSessions {
   }
 
   int size() {
-    return lanes.size();
+    return sessions.size();
   }
 
   void open(List<String> queues, int prefetch, Reader reader, long now) {
-    WorkerId id = new WorkerId(process, nextLane);
-    nextLane = (nextLane + 1) & Integer.MAX_VALUE;
-    lanes.put(id.lane(), new HttpWorkerSession(id, queues, prefetch, reader, this::say, now));
+    WorkerId id = new WorkerId(process, nextNumber);
+    nextNumber = (nextNumber + 1) & Integer.MAX_VALUE;
+    HttpWorkerSession session =
+        new HttpWorkerSession(id, queues, prefetch, reader, outbox, this::room, now);
+    session.mailboxIs(mailbox, now);
+    sessions.put(id, session);
   }
 
-  void mailboxIs(int partition, long now) {
+  /** Closes the sessions whose readers have gone, and writes to the others. */
+  void write(long now) {
+    for (Iterator<HttpWorkerSession> all = sessions.values().iterator(); all.hasNext(); ) {
+      HttpWorkerSession session = all.next();
+      if (session.isGone()) {
+        goodbyes.add(session.close(now));
+        all.remove();
+      } else {
+        session.write(now);
+      }
+    }
+  }
+
+  void reviewLeases(long now) {
+    sessions.values().forEach(session -> session.reviewLeases(now));
+  }
+
+  void closeAll(long now) {
+    sessions.values().forEach(session -> goodbyes.add(session.close(now)));
+    sessions.clear();
+  }
+
+  @Override
+  public void mailboxIs(int partition, long now) {
     if (mailbox != WorkRequest.NO_MAILBOX) {
       unsureUntil = now + WorkRequest.STALE_MS + LeaseTerms.TERM_MS;
     }
     mailbox = partition;
+    sessions.values().forEach(session -> session.mailboxIs(partition, now));
   }
 
-  void receive(Mail mail, long now) {
-    boolean ours = mail.worker().process() == process;
-    HttpWorkerSession lane = ours ? lanes.get(mail.worker().lane()) : null;
-    if (mail instanceof Mail.LeaseEnded ended && lane != null) {
-      lane.ended(ended.job(), ended.token());
-    } else if (mail instanceof Mail.Delivery delivery && lane != null) {
-      long unwritten = lanes.values().stream().mapToLong(HttpWorkerSession::unwrittenBytes).sum();
-      lane.receive(delivery, MAX_UNWRITTEN_BYTES - unwritten, now);
+  @Override
+  public void receive(Mail mail, long now) {
+    HttpWorkerSession session = sessions.get(mail.worker());
+    if (session != null && mail instanceof Mail.LeaseEnded ended) {
+      session.ended(ended);
+    } else if (session != null) {
+      session.receive(mail, now);
     } else if (mail instanceof Mail.Delivery delivery) {
-      Result.Signal signal = ours ? Result.Signal.HANDED_BACK : Result.Signal.UNCLAIMED;
-      delivery.jobs().forEach(leased -> say(new Result(leased.job().id(), leased.token(), signal)));
+      boolean forClosedStream = mail.worker().process() == process;
+      delivery.jobs().forEach(forClosedStream ? outbox::handBack : outbox::unclaimed);
     }
   }
 
-  void tick(long now) {
-    for (Iterator<HttpWorkerSession> all = lanes.values().iterator(); all.hasNext(); ) {
-      HttpWorkerSession lane = all.next();
-      if (lane.isGone()) {
-        goodbyes.add(lane.close(mailbox, now));
-        all.remove();
-      } else {
-        lane.tick(now);
-      }
-    }
-  }
-
-  void closeAll(long now) {
-    lanes.values().forEach(lane -> goodbyes.add(lane.close(mailbox, now)));
-    lanes.clear();
-  }
-
-  List<WorkRequest> takeLeases(long now) {
-    List<WorkRequest> leases = new ArrayList<>(goodbyes);
+  @Override
+  public List<WorkRequest> takeRequests(long now) {
+    List<WorkRequest> requests = new ArrayList<>(goodbyes);
     goodbyes.clear();
-    for (HttpWorkerSession lane : lanes.values()) {
-      WorkRequest lease = lane.lease(mailbox, now);
-      if (lease != null) {
-        leases.add(lease);
-      }
-    }
-    return leases;
+    sessions.values().forEach(session -> requests.addAll(session.takeRequests(now)));
+    return requests;
   }
 
-  /** For each lease, only the latest word. */
-  List<Result> takeResults() {
-    List<Result> results = List.copyOf(unsent.values());
-    unsent.clear();
-    return results;
+  @Override
+  public Outbox outbox() {
+    return outbox;
   }
 
-  /** Keeps the hand-backs for another try. Renewals are repeated anyway. */
-  void notSent(List<Result> results) {
-    results.stream()
-        .filter(result -> result.report() == Result.Signal.HANDED_BACK)
-        .forEach(this::say);
-  }
-
-  /** The jobs to ask about now, longest unchecked first. Report each to {@link #checked}. */
+  /**
+   * The jobs to ask about now, longest unchecked first. Report each to {@link #checked} or {@link
+   * #unanswered}.
+   */
   List<Check> takeChecks(long now) {
     List<Check> due =
-        lanes.values().stream()
+        sessions.values().stream()
             .flatMap(
-                lane ->
-                    lane.jobs().stream()
+                session ->
+                    session.jobs().stream()
                         .filter(job -> isDue(job, now))
-                        .map(job -> new Check(lane, job)))
+                        .map(job -> new Check(session, job)))
             .sorted(Comparator.comparingLong(check -> check.job.checkedAt))
             .limit(MAX_CHECKS_AT_ONCE - checks)
             .toList();
@@ -146,7 +141,7 @@ final class HttpWorkerSessions {
 
   void checked(Check check, Optional<JobView> job, long now) {
     unanswered(check, now);
-    check.lane.checked(check.job, job, now);
+    check.session.checked(check.job, job);
   }
 
   void unanswered(Check check, long now) {
@@ -155,12 +150,13 @@ final class HttpWorkerSessions {
     check.job.checkedAt = now;
   }
 
-  private boolean isDue(Taken job, long now) {
+  private boolean isDue(StreamedJob job, long now) {
     long every = job.receivedAt <= unsureUntil ? CHECK_ORPHANS_EVERY_MS : CHECK_EVERY_MS;
     return !job.beingChecked && now - job.checkedAt >= every;
   }
 
-  private void say(Result result) {
-    unsent.put(new LeaseKey(result.job(), result.token()), result);
+  private long room() {
+    return MAX_UNWRITTEN_BYTES
+        - sessions.values().stream().mapToLong(HttpWorkerSession::unwrittenBytes).sum();
   }
 }

@@ -21,7 +21,7 @@ public final class TakeRoutes implements AutoCloseable {
   private final KafkaClients kafka;
   private final JobQueries queries;
   private Uplink uplink;
-  private @Nullable Member member;
+  private @Nullable HttpPoolMember member;
   private boolean closed;
 
   /** Throws {@link SheafException}. */
@@ -80,13 +80,11 @@ public final class TakeRoutes implements AutoCloseable {
     return stream.ended();
   }
 
-  private Member joinPool() {
+  private HttpPoolMember joinPool() {
     if (uplink.crash() != null) {
       uplink.close();
       uplink = new Uplink(kafka);
     }
-    Member joined = new Member(kafka, uplink, queries);
-    joined.start();
-    return joined;
+    return HttpPoolMember.join(kafka, uplink, queries);
   }
 }

@@ -162,8 +162,9 @@ final class TakeStream implements Reader, WriteListener, AsyncListener {
   }
 
   /**
-   * Jetty does not read an HTTP/1 connection while it answers, so it would notice a close only by
-   * the second heartbeat after it. The connection serves nothing else, so it is safe to read here.
+   * Reads the connection, to notice at once when the client closes it. Jetty does not read an
+   * HTTP/1 connection while it answers, so it would notice only when the second heartbeat after the
+   * close failed. The connection serves no other request, so it is safe to read here.
    */
   private void watch(EndPoint connection) {
     connection.tryFillInterested(

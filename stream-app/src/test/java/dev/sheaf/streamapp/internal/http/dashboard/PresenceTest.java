@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class PresenceTest {
   @Test
   void workerWithNoMailboxIsJoiningNotBusy() {
-    Presence joining = new Presence(lease(WorkRequest.NO_MAILBOX, 0), 0);
+    Presence joining = new Presence(request(WorkRequest.NO_MAILBOX, 0), 0);
 
     assertThat(joining.isJoining()).isTrue();
     assertThat(joining.busy()).isZero();
@@ -19,15 +19,15 @@ class PresenceTest {
 
   @Test
   void busySlotsAreAveragedOverTime() {
-    Presence busy = new Presence(lease(0, 0), 1_000);
-    Presence betweenJobs = busy.then(new Presence(lease(0, 4), 1_900));
+    Presence busy = new Presence(request(0, 0), 1_000);
+    Presence betweenJobs = busy.then(new Presence(request(0, 4), 1_900));
 
     assertThat(busy.busy()).isEqualTo(4);
-    assertThat(betweenJobs.then(new Presence(lease(0, 4), 2_000)).busy()).isEqualTo(4);
-    assertThat(betweenJobs.then(new Presence(lease(0, 4), 3_000)).busy()).isEqualTo(2);
+    assertThat(betweenJobs.then(new Presence(request(0, 4), 2_000)).busy()).isEqualTo(4);
+    assertThat(betweenJobs.then(new Presence(request(0, 4), 3_000)).busy()).isEqualTo(2);
   }
 
-  private static WorkRequest lease(int mailbox, int idle) {
+  private static WorkRequest request(int mailbox, int idle) {
     return new WorkRequest(
         new WorkerId(1, 0), "p", mailbox, List.of(), 4, idle, 0, 0, false, Map.of());
   }

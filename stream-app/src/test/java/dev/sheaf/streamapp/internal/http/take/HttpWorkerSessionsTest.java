@@ -14,6 +14,7 @@ import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
+import dev.sheaf.worker.internal.slots.LeaseBook;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,14 +62,14 @@ class HttpWorkerSessionsTest {
     }
   }
 
-  private final HttpWorkerSessions lanes = new HttpWorkerSessions(PROCESS);
+  private final HttpWorkerSessions sessions = new HttpWorkerSessions(PROCESS);
   private final FakeReader reader = new FakeReader();
   private long now;
   private long grant;
 
   @BeforeEach
   void joinThePool() {
-    lanes.mailboxIs(0, now);
+    sessions.mailboxIs(0, now);
   }
 
   @Test
@@ -79,7 +80,7 @@ class HttpWorkerSessionsTest {
     deliver(FIRST, job(1), job(2), job(3));
 
     assertThat(reader.written).hasSize(2);
-    assertThat(lanes.takeResults())
+    assertThat(sessions.outbox().take())
         .containsExactly(said(1, RUNNING), said(2, RUNNING), said(3, HANDED_BACK));
     assertThat(idle()).isZero();
   }
@@ -89,9 +90,9 @@ class HttpWorkerSessionsTest {
     open(1);
     deliver(FIRST, job(1));
 
-    lanes.receive(new Mail.LeaseEnded(FIRST, id(1), 99), now);
+    sessions.receive(new Mail.LeaseEnded(FIRST, id(1), 99), now);
     assertThat(idle()).isZero();
-    lanes.receive(new Mail.LeaseEnded(FIRST, id(1), 1), now);
+    sessions.receive(new Mail.LeaseEnded(FIRST, id(1), 1), now);
     assertThat(idle()).isOne();
   }
 
@@ -99,11 +100,11 @@ class HttpWorkerSessionsTest {
   void openStreamRenewsAndBeats() {
     open(1);
     deliver(FIRST, job(1));
-    lanes.takeResults();
+    sessions.outbox().take();
 
-    pass(HttpWorkerSession.RENEW_EVERY_MS);
+    pass(LeaseBook.RENEW_EVERY_MS);
 
-    assertThat(lanes.takeResults()).containsExactly(said(1, RUNNING));
+    assertThat(sessions.outbox().take()).containsExactly(said(1, RUNNING));
     assertThat(reader.written).extracting(frame -> frame.length).containsExactly(10, 0);
   }
 
@@ -116,12 +117,12 @@ class HttpWorkerSessionsTest {
     pass(1);
     deliver(FIRST, job(2));
 
-    assertThat(lanes.takeLeases(now)).extracting(WorkRequest::slots).containsExactly(0);
-    List<Result> results = lanes.takeResults();
+    assertThat(sessions.takeRequests(now)).extracting(WorkRequest::slots).containsExactly(0);
+    List<Result> results = sessions.outbox().take();
     assertThat(results).containsExactly(said(1, HANDED_BACK), said(2, HANDED_BACK));
     assertThat(reader.ended).isTrue();
-    lanes.notSent(results);
-    assertThat(lanes.takeResults()).isEqualTo(results);
+    sessions.outbox().failed(results);
+    assertThat(sessions.outbox().take()).isEqualTo(results);
   }
 
   @Test
@@ -129,16 +130,43 @@ class HttpWorkerSessionsTest {
     open(5);
     reader.reading = false;
     deliver(FIRST, job(1));
-    assertThat(lanes.takeResults()).containsExactly(said(1, HELD));
+    assertThat(sessions.outbox().take()).containsExactly(said(1, HELD));
     assertThat(idle()).isZero();
 
     pass(HttpWorkerSession.WRITE_WAIT_MS);
-    assertThat(lanes.takeResults()).containsExactly(said(1, HANDED_BACK));
+    assertThat(sessions.outbox().take()).containsExactly(said(1, HANDED_BACK));
     assertThat(idle()).isZero();
 
     reader.reading = true;
     pass(1);
     assertThat(idle()).isEqualTo(5);
+  }
+
+  @Test
+  void readerThatCatchesUpGetsTheEarliestDeadlineFirst() {
+    open(2);
+    reader.reading = false;
+    Mail.Leased relaxed = new Mail.Leased(1, false, 900, view(1, 11, null, Status.IN_FLIGHT, 5));
+    Mail.Leased urgent = new Mail.Leased(2, false, 100, view(2, 22, null, Status.IN_FLIGHT, 5));
+    sessions.receive(new Mail.Delivery(FIRST, 0, 1, now, List.of(relaxed, urgent)), now);
+
+    reader.reading = true;
+    pass(1);
+
+    assertThat(reader.written).extracting(frame -> frame.length).containsExactly(22, 11);
+  }
+
+  @Test
+  void jobThatComesAgainUnderANewLeaseTakesTheSlotOfItsOldOne() {
+    open(1);
+    deliver(FIRST, job(1));
+    Mail.Leased again = new Mail.Leased(7, false, 0, job(1));
+    sessions.receive(new Mail.Delivery(FIRST, 0, ++grant, now, List.of(again)), now);
+    sessions.outbox().take();
+
+    pass(LeaseBook.RENEW_EVERY_MS);
+
+    assertThat(sessions.outbox().take()).containsExactly(new Result(id(1), 7, RUNNING));
   }
 
   @Test
@@ -150,7 +178,7 @@ class HttpWorkerSessionsTest {
       deliver(FIRST, view(serial, 900_000, null, Status.IN_FLIGHT, 5));
     }
 
-    assertThat(lanes.takeResults())
+    assertThat(sessions.outbox().take())
         .filteredOn(result -> result.report() == HELD)
         .hasSize(HttpWorkerSession.MAX_UNWRITTEN_BYTES / 900_000);
     reader.reading = true;
@@ -163,20 +191,20 @@ class HttpWorkerSessionsTest {
     open(5);
     deliver(new WorkerId(7, 0), job(1));
     Mail twice = deliver(FIRST, job(2));
-    lanes.receive(new Mail.LeaseEnded(FIRST, id(2), 2), now);
-    lanes.receive(twice, now);
+    sessions.receive(new Mail.LeaseEnded(FIRST, id(2), 2), now);
+    sessions.receive(twice, now);
 
     assertThat(reader.written).hasSize(1);
-    assertThat(lanes.takeResults()).containsExactly(said(1, UNCLAIMED), said(2, RUNNING));
+    assertThat(sessions.outbox().take()).containsExactly(said(1, UNCLAIMED), said(2, RUNNING));
   }
 
   @Test
-  void eachLaneReportsItsOwnGrants() {
+  void eachSessionReportsItsOwnGrants() {
     open(1);
     open(1);
     deliver(FIRST);
 
-    assertThat(lanes.takeLeases(now))
+    assertThat(sessions.takeRequests(now))
         .extracting(WorkRequest::seenGrants)
         .containsExactly(Map.of(0, 1L), Map.of());
   }
@@ -186,14 +214,14 @@ class HttpWorkerSessionsTest {
     open(4);
     deliver(FIRST, job(1), job(2), job(3), job(4));
     pass(HttpWorkerSessions.CHECK_ORPHANS_EVERY_MS);
-    assertThat(lanes.takeChecks(now)).isEmpty();
+    assertThat(sessions.takeChecks(now)).isEmpty();
 
-    lanes.mailboxIs(1, now);
-    List<HttpWorkerSessions.Check> checks = lanes.takeChecks(now);
-    lanes.checked(checks.get(0), Optional.of(job(1)), now);
-    lanes.checked(checks.get(1), Optional.empty(), now);
-    lanes.checked(checks.get(2), Optional.of(view(3, 1, null, Status.SCHEDULED, 5)), now);
-    lanes.checked(checks.get(3), Optional.of(view(4, 1, null, Status.IN_FLIGHT, 6)), now);
+    sessions.mailboxIs(1, now);
+    List<HttpWorkerSessions.Check> checks = sessions.takeChecks(now);
+    sessions.checked(checks.get(0), Optional.of(job(1)), now);
+    sessions.checked(checks.get(1), Optional.empty(), now);
+    sessions.checked(checks.get(2), Optional.of(view(3, 1, null, Status.SCHEDULED, 5)), now);
+    sessions.checked(checks.get(3), Optional.of(view(4, 1, null, Status.IN_FLIGHT, 6)), now);
 
     assertThat(idle()).isEqualTo(3);
   }
@@ -203,35 +231,36 @@ class HttpWorkerSessionsTest {
     open(1);
     deliver(FIRST, view(1, 1, "key", Status.IN_FLIGHT, 5));
     pass(HttpWorkerSessions.CHECK_EVERY_MS);
-    lanes.checked(lanes.takeChecks(now).get(0), Optional.empty(), now);
-    lanes.takeResults();
+    sessions.checked(sessions.takeChecks(now).get(0), Optional.empty(), now);
+    sessions.outbox().take();
 
-    pass(HttpWorkerSession.RENEW_EVERY_MS);
-    assertThat(lanes.takeResults()).containsExactly(said(1, RUNNING));
+    pass(LeaseBook.RENEW_EVERY_MS);
+    assertThat(sessions.outbox().take()).containsExactly(said(1, RUNNING));
     assertThat(idle()).isOne();
     pass(HttpWorkerSession.DELETED_GRACE_MS);
-    assertThat(lanes.takeResults()).isEmpty();
+    assertThat(sessions.outbox().take()).isEmpty();
   }
 
   private void open(int prefetch) {
-    lanes.open(List.of(), prefetch, reader, now);
+    sessions.open(List.of(), prefetch, reader, now);
   }
 
   private void pass(long millis) {
     now += millis;
-    lanes.tick(now);
+    sessions.write(now);
+    sessions.reviewLeases(now);
   }
 
   private int idle() {
     now += WorkRequest.REPEAT_MS;
-    return lanes.takeLeases(now).get(0).idle();
+    return sessions.takeRequests(now).get(0).idle();
   }
 
   private Mail deliver(WorkerId worker, JobView... jobs) {
     List<Mail.Leased> leased =
         Stream.of(jobs).map(job -> new Mail.Leased(job.id().serial(), false, 0, job)).toList();
     Mail mail = new Mail.Delivery(worker, 0, ++grant, now, leased);
-    lanes.receive(mail, now);
+    sessions.receive(mail, now);
     return mail;
   }
 

@@ -129,7 +129,7 @@
   </build>
 
   <profiles>
-    <!-- Holds the public Java API to the last release's, which "proof/release VERSION" can write. -->
+    <!-- Holds the public Java API to the last release's, which "proof/release VERSION" writes with its api flag. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -150,21 +150,15 @@
                 </file>
               </oldVersion>
               <newVersions>
-                <newVersion>
-                  <file>
-                    <path>${project.basedir}/../client/target/sheaf-client-${project.version}.jar</path>
-                  </file>
-                </newVersion>
-                <newVersion>
-                  <file>
-                    <path>${project.basedir}/../worker/target/sheaf-worker-${project.version}.jar</path>
-                  </file>
-                </newVersion>
-                <newVersion>
-                  <file>
-                    <path>${project.basedir}/../testkit/target/sheaf-testkit-${project.version}.jar</path>
-                  </file>
-                </newVersion>
+                <file implementation="japicmp.maven.ConfigurationFile">
+                  <path>${project.basedir}/../client/target/sheaf-client-${project.version}.jar</path>
+                </file>
+                <file implementation="japicmp.maven.ConfigurationFile">
+                  <path>${project.basedir}/../worker/target/sheaf-worker-${project.version}.jar</path>
+                </file>
+                <file implementation="japicmp.maven.ConfigurationFile">
+                  <path>${project.basedir}/../testkit/target/sheaf-testkit-${project.version}.jar</path>
+                </file>
               </newVersions>
               <parameter>
                 <excludes>

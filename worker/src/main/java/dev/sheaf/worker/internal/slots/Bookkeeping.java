@@ -3,6 +3,7 @@ package dev.sheaf.worker.internal.slots;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
+import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.List;
 
 /**
@@ -11,6 +12,9 @@ import java.util.List;
  * starts at or after 0 and never goes back.
  */
 public interface Bookkeeping {
+  /** The {@link WorkerId#process} of these workers. It never changes. */
+  long process();
+
   /** Sets the partition to name in work requests, or {@link WorkRequest#NO_MAILBOX}. */
   void mailboxIs(int partition, long now);
 

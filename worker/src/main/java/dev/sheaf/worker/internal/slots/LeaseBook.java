@@ -82,6 +82,11 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
   protected abstract void dropped(L lease);
 
   @Override
+  public final long process() {
+    return id.process();
+  }
+
+  @Override
   public final Outbox outbox() {
     return outbox;
   }

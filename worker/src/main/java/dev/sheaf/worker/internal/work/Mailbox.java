@@ -154,9 +154,9 @@ final class Mailbox implements AutoCloseable {
     }
   }
 
-  private static void decode(ConsumerRecord<byte[], byte[]> record, List<Mail> mail) {
+  private void decode(ConsumerRecord<byte[], byte[]> record, List<Mail> mail) {
     try {
-      mail.add(Mail.decode(record.value()));
+      mail.add(Mail.decode(record.value(), process -> process == books.process()));
     } catch (MalformedException e) {
       LOG.warn(
           "Skipped offset {} of {}-{}: {}",

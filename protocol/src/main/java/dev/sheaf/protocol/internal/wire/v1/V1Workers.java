@@ -102,7 +102,7 @@ public final class V1Workers {
   }
 
   private static Out begin(Frame kind, WorkerId worker) {
-    return kind.begin(Versioned.FIRST).fixed(worker.process()).number(worker.lane());
+    return kind.begin(Versioned.FIRST).fixed(worker.process()).number(worker.session());
   }
 
   private static Map<Integer, Long> readGrants(In in) {

@@ -74,7 +74,7 @@ final class DashboardJson {
       ObjectNode json =
           workers
               .addObject()
-              .put("id", HexFormat.of().toHexDigits(id.process()) + "-" + id.lane())
+              .put("id", HexFormat.of().toHexDigits(id.process()) + "-" + id.session())
               .put("pool", request.pool())
               .put("joining", worker.isJoining())
               .put("slots", request.slots())

@@ -31,7 +31,7 @@ final class WorkRequestTail {
   private static final Comparator<WorkRequest> ORDER =
       Comparator.comparing(WorkRequest::pool)
           .thenComparingLong(request -> request.worker().process())
-          .thenComparingInt(request -> request.worker().lane());
+          .thenComparingInt(request -> request.worker().session());
 
   private final KafkaClients kafka;
   private final TopicPartition partition;

@@ -49,6 +49,11 @@ final class HttpWorkerSessions implements Bookkeeping {
     this.process = process;
   }
 
+  @Override
+  public long process() {
+    return process;
+  }
+
   int size() {
     return sessions.size();
   }

@@ -34,17 +34,17 @@ final class Indexes {
   private final Map<String, long[][]> counts = new TreeMap<>();
 
   Indexes(Collection<JobEntry> jobs) {
-    Map<List<String>, Map<Long, JobEntry>> lines = new LinkedHashMap<>();
+    Map<List<String>, Map<Long, JobEntry>> keyQueues = new LinkedHashMap<>();
     for (JobEntry job : jobs) {
       add(job);
-      boolean inLine = job.policy.orderKey() != null && !job.isFinished();
+      boolean inKeyQueue = job.policy.orderKey() != null && !job.isFinished();
       Check.ORDER_KEY.require(
-          job.inLine == inLine && (inLine || (job.previous == 0 && job.next == 0)),
-          "%s has inLine = %b",
+          job.inKeyQueue == inKeyQueue && (inKeyQueue || (job.previous == 0 && job.next == 0)),
+          "%s has inKeyQueue = %b",
           job,
-          job.inLine);
-      if (inLine) {
-        lines
+          job.inKeyQueue);
+      if (inKeyQueue) {
+        keyQueues
             .computeIfAbsent(
                 List.of(job.policy.queue(), job.policy.orderKey()), unused -> new TreeMap<>())
             .put(job.serial, job);
@@ -52,7 +52,7 @@ final class Indexes {
         addReady(job, job.times.deadline());
       }
     }
-    lines.forEach((name, line) -> addLine(name.get(0), name.get(1), line));
+    keyQueues.forEach((name, keyQueue) -> addKeyQueue(name.get(0), name.get(1), keyQueue));
     pages.forEach((key, bits) -> expected.put(key, value().bytes(bits.toByteArray()).toBytes()));
     spans.forEach((key, count) -> expected.put(key, value().number(count).toBytes()));
   }
@@ -132,13 +132,13 @@ final class Indexes {
         key('H').text(job.policy.queue()).fixed(deadline / SPAN_MS).toBytes(), 1L, Long::sum);
   }
 
-  private void addLine(String queue, String orderKey, Map<Long, JobEntry> line) {
-    List<JobEntry> firsts = line.values().stream().filter(job -> job.previous == 0).toList();
+  private void addKeyQueue(String queue, String orderKey, Map<Long, JobEntry> keyQueue) {
+    List<JobEntry> firsts = keyQueue.values().stream().filter(job -> job.previous == 0).toList();
     Check.ORDER_KEY.require(firsts.size() == 1, "order key %s starts with %s", orderKey, firsts);
     JobEntry first = firsts.get(0);
     JobEntry last = first;
-    for (int i = 1; i < line.size(); i++) {
-      JobEntry next = line.get(last.next);
+    for (int i = 1; i < keyQueue.size(); i++) {
+      JobEntry next = keyQueue.get(last.next);
       Check.ORDER_KEY.require(
           next != null && next.previous == last.serial,
           "order key %s breaks after %s",
@@ -151,13 +151,13 @@ final class Indexes {
     }
     Check.ORDER_KEY.require(last.next == 0, "order key %s goes on after %s", orderKey, last);
     JobEntry earliest = first;
-    for (JobEntry job : line.values()) {
+    for (JobEntry job : keyQueue.values()) {
       long deadline = job.times.deadline();
       if (job.status == Status.READY && job.previous != 0) {
         mark(key('D').text(queue).fixed(deadline), job);
       }
       Check.INDEXES.require(
-          job.lineDeadline == deadline, "%s is in its line under %d", job, job.lineDeadline);
+          job.indexedDeadline == deadline, "%s is indexed in its order key under %d", job, job.indexedDeadline);
       present(key('P').text(queue).text(orderKey).fixed(deadline).fixed(job.serial));
       long soonest = earliest.times.deadline();
       earliest =
@@ -170,10 +170,10 @@ final class Indexes {
         key('O').text(queue).text(orderKey).toBytes(),
         tagged(new OrderKeyEntry(first.serial, last.serial, deadline, earliest.serial)));
     Check.INDEXES.require(
-        first.lineEarliest == deadline,
+        first.earliestOfKey == deadline,
         "%s competes with %d, not %d",
         first,
-        first.lineEarliest,
+        first.earliestOfKey,
         deadline);
     if (first.status == Status.READY) {
       addReady(first, deadline);

@@ -42,7 +42,7 @@ final class JobEntry {
   long token;
 
   @JsonProperty("o")
-  boolean inLine;
+  boolean inKeyQueue;
 
   @JsonProperty("op")
   long previous;
@@ -51,10 +51,10 @@ final class JobEntry {
   long next;
 
   @JsonProperty("od")
-  long lineDeadline;
+  long indexedDeadline;
 
   @JsonProperty("oe")
-  long lineEarliest;
+  long earliestOfKey;
 
   @JsonProperty("e")
   long errors;

@@ -15,17 +15,17 @@ final class Keys {
   private Keys() {}
 
   static void check(History history, Families families) {
-    Map<String, List<Turn>> lines = new TreeMap<>();
+    Map<String, List<Turn>> keyQueues = new TreeMap<>();
     Map<String, List<Turn>> holders = new TreeMap<>();
     for (List<Seen> family : families.byRoot.values()) {
       Seen.Facts facts = family.get(0).facts();
       Turn turn =
-          facts.line().isEmpty() && facts.uniqueKey().isEmpty()
+          facts.keyQueue().isEmpty() && facts.uniqueKey().isEmpty()
               ? null
               : turnOf(history, families, family);
       if (turn != null) {
-        (facts.line().isEmpty() ? holders : lines)
-            .computeIfAbsent(facts.line() + facts.uniqueKey(), unused -> new ArrayList<>())
+        (facts.keyQueue().isEmpty() ? holders : keyQueues)
+            .computeIfAbsent(facts.keyQueue() + facts.uniqueKey(), unused -> new ArrayList<>())
             .add(turn);
       }
       for (Seen seen : family) {
@@ -35,11 +35,11 @@ final class Keys {
             seen);
       }
     }
-    for (List<Turn> line : lines.values()) {
-      line.sort(Comparator.comparingLong(turn -> turn.first.token()));
-      for (int i = 1; i < line.size(); i++) {
-        Turn ahead = line.get(i - 1);
-        Turn behind = line.get(i);
+    for (List<Turn> keyQueue : keyQueues.values()) {
+      keyQueue.sort(Comparator.comparingLong(turn -> turn.first.token()));
+      for (int i = 1; i < keyQueue.size(); i++) {
+        Turn ahead = keyQueue.get(i - 1);
+        Turn behind = keyQueue.get(i);
         Check.ORDER_KEY.require(
             ahead.last.token() < behind.first.token(),
             "%s left before %s",

@@ -30,7 +30,7 @@ record Seen(
     LISTING
   }
 
-  /** Texts are empty and numbers 0 where the job has none. {@code line} is queue and order key. */
+  /** Texts are empty and numbers 0 where the job has none. {@code keyQueue} is queue and order key. */
   record Facts(
       String status,
       int attempts,
@@ -39,7 +39,7 @@ record Seen(
       long baseMs,
       long readyAt,
       long dequeuedAt,
-      String line,
+      String keyQueue,
       String uniqueKey,
       String uniqueWhile) {
     static Facts of(JsonNode job) {

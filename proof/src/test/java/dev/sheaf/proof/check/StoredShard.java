@@ -76,7 +76,7 @@ public final class StoredShard {
       if (job.status == Status.READY && job.previous == 0) {
         expected.merge(
             job.policy.queue() + " deadline",
-            job.inLine ? job.lineEarliest : job.times.deadline(),
+            job.inKeyQueue ? job.earliestOfKey : job.times.deadline(),
             Math::min);
       } else if (job.status == Status.READY) {
         expected.merge(job.policy.queue() + " blocked", job.times.deadline(), Math::min);

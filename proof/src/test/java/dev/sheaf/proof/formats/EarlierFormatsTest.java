@@ -106,7 +106,7 @@ record EarlierFormatsTest(FormatFiles files) {
 
   @Test
   void countersAreRewrittenAtOnceSoThatRelease010CannotMisreadTheStore() {
-    assertThat(open(START + 1).store().get(Table.META.key().toBytes())[0])
+    assertThat(open(START + 1).store().get(Table.COUNTERS.key().toBytes())[0])
         .isEqualTo((byte) Versioned.STORE.current());
   }
 
@@ -141,7 +141,7 @@ record EarlierFormatsTest(FormatFiles files) {
         .isEqualTo(files.name().equals("v1") ? List.of() : List.of(TOPICS.results()));
     kept.forEach(record -> aside.delete(record.id()));
 
-    assertThat(service.store().keySet()).containsExactly(Table.META.key().toBytes());
+    assertThat(service.store().keySet()).containsExactly(Table.COUNTERS.key().toBytes());
   }
 
   @Test

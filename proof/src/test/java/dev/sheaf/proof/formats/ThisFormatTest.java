@@ -103,7 +103,7 @@ class ThisFormatTest {
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"LINE_DEADLINE", "ASIDE_PART"})
+      names = {"ORDER_KEY_DEADLINE", "ASIDE_PART"})
   void newerStoredValueIsNeverSkipped(Table table) {
     OneShard service = StoredJobs.build();
     service.store().entrySet().stream()

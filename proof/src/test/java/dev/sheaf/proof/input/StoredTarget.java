@@ -33,7 +33,7 @@ public final class StoredTarget {
       switch (input[0]) {
         case 'E' -> Errors.decode(value);
         case 'M' -> {
-          store.put(Table.META.key().toBytes(), value);
+          store.put(Table.COUNTERS.key().toBytes(), value);
           new ShardCounters(store, 1);
         }
         case 'Q', 'H' -> {

@@ -18,7 +18,7 @@ final class Broker {
   long clockOffset;
   long downUntil;
 
-  /** Until then, half of all leases, offers and grants vanish. */
+  /** Until then, half of all work requests, offers and grants vanish. */
   long lossyUntil;
 
   private final Timeline time;

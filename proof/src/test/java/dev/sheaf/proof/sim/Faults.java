@@ -108,12 +108,12 @@ final class Faults {
 
   private void writeNewerMessage() {
     cluster.throwing.expectNewerMessages();
-    boolean isLease = time.chance(0.5);
-    String topic = isLease ? cluster.topics.leases() : cluster.topics.results();
+    boolean isWorkRequest = time.chance(0.5);
+    String topic = isWorkRequest ? cluster.topics.leases() : cluster.topics.results();
     broker.produce(
         topic,
         time.pick(broker.partitions(topic)).number,
-        LaterRelease.ofNextVersion(isLease ? Frame.WORK_REQUEST : Frame.RESULTS));
+        LaterRelease.ofNextVersion(isWorkRequest ? Frame.WORK_REQUEST : Frame.RESULTS));
   }
 
   private void writeGarbage() {

@@ -29,7 +29,7 @@ final class MoodyHandler implements SimulatedHandler {
   private final long faultsEndAt;
   private final Set<Fault> faults;
   private final Set<String> leases = new HashSet<>();
-  private final Map<String, Start> lastInLine = new HashMap<>();
+  private final Map<String, Start> lastOfOrderKey = new HashMap<>();
 
   MoodyHandler(Timeline time, Set<Fault> faults, long faultsEndAt) {
     this.time = time;
@@ -73,7 +73,7 @@ final class MoodyHandler implements SimulatedHandler {
     if (job.policy().orderKey() == null) {
       return;
     }
-    Start last = lastInLine.put(job.policy().queue() + "|" + job.policy().orderKey(), start);
+    Start last = lastOfOrderKey.put(job.policy().queue() + "|" + job.policy().orderKey(), start);
     if (last != null
         && last.worker.isRunning(last.held)
         && !wasFrozen(last)

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells a shard to give a worker up to {@code count} jobs of one queue.
  *
- * @param askedAt to be echoed in the delivery
+ * @param wantsEndings whether the worker is to be told when each of these leases ends
+ * @param askedAt copied into the delivery, so that the worker can tell how old that is
  */
 public record Grant(
     long id,
@@ -19,7 +20,7 @@ public record Grant(
     String queue,
     int count,
     long askedAt) {
-  /** After this a grant gets an empty answer. It must stay far above a round trip. */
+  /** After this a grant gets an empty answer. It must be far longer than a grant takes to reach its shard and be answered. */
   public static final long EXPIRY_MS = 5_000;
 
   public static Grant decode(byte @Nullable [] message) {

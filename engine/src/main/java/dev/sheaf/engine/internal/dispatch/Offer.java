@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shard's whole supply of work. Each replaces the one before.
+ * A summary of a shard's ready jobs, for the dispatcher. Each replaces the one before.
  *
  * @param lastGrant the last grant that it has answered
  */
@@ -26,7 +26,7 @@ public record Offer(int shard, long lastGrant, List<Supply> queues, Intake intak
     public static final Intake PROMPT = new Intake(0, false);
   }
 
-  /** The job that is number {@code rank}, from 0, in a queue's order. Its serial is its age. */
+  /** A sample of a queue's ready jobs: the one at place {@code rank}, from 0, in order of deadline. Of two with one deadline, the lower serial is older and goes first. */
   public record Mark(int rank, long deadline, long serial) {
     @JsonCreator
     static Mark unpack(byte[] bytes) {
@@ -34,7 +34,7 @@ public record Offer(int shard, long lastGrant, List<Supply> queues, Intake intak
       return new Mark(in.count(), in.number(), in.number());
     }
 
-    /** With tags, the marks of a shard's most queues would not fit in one record. */
+    /** Has no tags: with them, the offer of a shard at its limit of queues would outgrow a record. */
     @JsonValue
     byte[] pack() {
       return new Out(32).number(rank).number(deadline).number(serial).toBytes();

@@ -15,7 +15,7 @@ final class ShardBook {
   long offeredAt;
   long lastAnswered;
 
-  /** How much of the time since its last answer the dispatcher was itself held up. */
+  /** How long the dispatcher was itself held up since the shard's last answer. That is not counted as the shard's delay. */
   long excusedMs;
 
   /**

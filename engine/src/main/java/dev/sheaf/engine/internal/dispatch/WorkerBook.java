@@ -11,9 +11,10 @@ final class WorkerBook {
 
   WorkRequest request;
 
-  /** When Kafka accepted the work request, and when the dispatcher read it. */
+  /** When Kafka accepted the work request. */
   long requestedAt;
 
+  /** When the dispatcher read it. */
   long heardAt;
 
   /** The id of its last grant. The worker that has waited longest for one goes first. */

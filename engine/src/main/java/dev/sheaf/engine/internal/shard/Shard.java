@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * enqueues, results  halved until the one at fault is found, which is set aside for a replay
  * a command          refused
- * a grant, a timer   its job is put off; failing that, its queue is paused or its chore rests
+ * a grant, a timer   its job is put off; failing that, its queue is paused or the timers wait
  * </pre>
  */
 public final class Shard implements Stage {
@@ -39,7 +39,7 @@ public final class Shard implements Stage {
   private static final int MOST_CUTS = 64;
 
   /**
-   * Going back reads every job in flight and every record set aside. A shard with many of those
+   * Going back to the savepoint reads every job in flight and every record set aside. A shard with many of those
    * makes fewer cuts, or the recovery would outlast its transaction.
    */
   private static final long MOST_ENTRIES_FOR_CUTS = 100_000;

@@ -94,7 +94,7 @@ final class ShardContext {
     return layout.directQueues().contains(queue);
   }
 
-  /** Returns a serial for something that the shard itself makes now, and no enqueue. */
+  /** Returns a serial for something that comes from no enqueue, such as half of a bisected batch. */
   long newSerial(long now) {
     return counters.nextSerial(now << Routed.AGE_SHIFT);
   }

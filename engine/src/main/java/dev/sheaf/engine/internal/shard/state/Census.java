@@ -33,7 +33,7 @@ public final class Census {
   }
 
   private final BufferedStore store;
-  private final ShardCounters meta;
+  private final ShardCounters counters;
   private final boolean trusted;
   private final ArrayDeque<Table> tables = new ArrayDeque<>();
   private byte @Nullable [] resumeAt;
@@ -41,12 +41,11 @@ public final class Census {
   private int room;
 
   /**
-   * A copy is {@code trusted} if it has just been restored from nothing. It is then sound whatever
-   * it has, and gets the count, and the index of blocked jobs, that release 0.1.0 does not keep.
+   * A copy is {@code trusted} if it has just been restored from nothing. It is then sound whatever its count. The census stores that count and rebuilds the index of blocked jobs, since release 0.1.0 keeps neither.
    */
   public Census(Store copy, int shards, boolean trusted) {
     this.store = new BufferedStore(copy);
-    this.meta = new ShardCounters(store, shards);
+    this.counters = new ShardCounters(store, shards);
     this.trusted = trusted;
     // By letter, so that the blocked jobs' index is cleared before the jobs fill it again.
     Stream.of(Table.values())
@@ -57,7 +56,7 @@ public final class Census {
 
   /** Changes whenever the shard adds or removes a job, wherever it runs. */
   public static byte[] fingerprint(Store copy) {
-    return Objects.requireNonNullElse(copy.get(Table.META.key().toBytes()), new byte[0]);
+    return Objects.requireNonNullElse(copy.get(Table.COUNTERS.key().toBytes()), new byte[0]);
   }
 
   /** Does all the slices that are left. */
@@ -75,19 +74,19 @@ public final class Census {
     while (room > 0 && !tables.isEmpty()) {
       count(tables.element());
     }
-    boolean uncounted = meta.entries() == ShardCounters.UNCOUNTED;
-    if (!trusted && found > Math.max(0, meta.entries())) {
+    boolean uncounted = counters.entries() == ShardCounters.UNCOUNTED;
+    if (!trusted && found > Math.max(0, counters.entries())) {
       return Finding.DOUBTFUL;
     }
     if (!tables.isEmpty()) {
       return Finding.UNFINISHED;
     }
     if (trusted || uncounted) {
-      meta.setEntries(found);
-      meta.flush();
+      counters.setEntries(found);
+      counters.flush();
       store.flush();
     }
-    return trusted || uncounted || found == meta.entries() ? Finding.SOUND : Finding.DOUBTFUL;
+    return trusted || uncounted || found == counters.entries() ? Finding.SOUND : Finding.DOUBTFUL;
   }
 
   private void count(Table table) {
@@ -122,7 +121,7 @@ public final class Census {
   }
 
   private void indexIfBlocked(StoredJob job) {
-    if (job.filing.blocked() != IndexEntries.NOWHERE) {
+    if (job.indexEntries.blocked() != IndexEntries.NOWHERE) {
       SerialPages.set(
           store, Queues.blockedKey(job.policy.queue()).fixed(job.deadline), job.serial, true);
     }

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Where a job stands in every index and count. It follows from the job alone, and {@link Jobs#save}
  * applies the difference, so no command can leave an index behind.
  *
- * @param status what it counts as; null if it does not count
- * @param rank the deadline by which it competes in its queue, if a worker could take it now
+ * @param status the status under which its queue counts it; null if it is deleted
+ * @param rank the deadline that orders it among its queue's ready jobs, if a worker could take it now
  * @param blocked its deadline, if only the jobs ahead of it in its order key keep it from workers
  * @param timer when it is to be woken or purged
  */
@@ -30,7 +30,7 @@ record IndexEntries(
     return new IndexEntries(
         job.deleted ? null : job.status,
         job.items,
-        !takeable ? NOWHERE : job.inLine ? job.lineEarliest : job.deadline,
+        !takeable ? NOWHERE : job.inKeyQueue ? job.earliestOfKey : job.deadline,
         job.status == Status.READY && !takeable ? job.deadline : NOWHERE,
         switch (job.status) {
           case SCHEDULED -> job.readyAt;

@@ -187,8 +187,8 @@ public final class Jobs {
   }
 
   private void reindex(StoredJob job, IndexEntries to) {
-    IndexEntries from = job.filing;
-    job.filing = to;
+    IndexEntries from = job.indexEntries;
+    job.indexEntries = to;
     queues.reindex(job.policy.queue(), job.serial, from, to);
     timers.move(job.serial, from.timer(), to.timer());
     if (from.leased() != to.leased()) {

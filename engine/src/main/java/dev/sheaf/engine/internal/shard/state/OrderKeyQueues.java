@@ -8,17 +8,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The unfinished jobs of each order key, as a linked list. Only the first of a line can be taken,
- * and it competes with the earliest deadline in the line. Each method saves the other jobs that it
+ * The unfinished jobs of each order key, as a linked list. Only the first job of a key can be leased, and it takes the earliest deadline of them all, so that an urgent job is not held up behind it. Each method saves the other jobs that it
  * changes; the caller saves the one that it passed.
  */
 public final class OrderKeyQueues {
-  private static final class Line {
+  /** The queue of one order key. */
+  private static final class KeyQueue {
     long first;
     long last;
     TimeIndex.Entry earliest;
 
-    Line(long first, long last, TimeIndex.Entry earliest) {
+    KeyQueue(long first, long last, TimeIndex.Entry earliest) {
       this.first = first;
       this.last = last;
       this.earliest = earliest;
@@ -36,76 +36,76 @@ public final class OrderKeyQueues {
     this.jobs = jobs;
   }
 
-  /** The last job in the line that a job with this policy would join. */
+  /** The last unfinished job of this policy's order key, or null if there is none. */
   public @Nullable StoredJob last(Policy policy) {
-    Line line = policy.orderKey() == null ? null : read(policy);
-    return line == null ? null : jobs.get(line.last);
+    KeyQueue keyQueue = policy.orderKey() == null ? null : read(policy);
+    return keyQueue == null ? null : jobs.get(keyQueue.last);
   }
 
-  /** Puts the job in its line just behind {@code ahead}, which is null if the line is empty. */
+  /** Puts the job just behind {@code ahead}, which is null if its order key has no other job. */
   public void join(StoredJob job, @Nullable StoredJob ahead) {
     if (job.policy.orderKey() == null) {
       return;
     }
-    job.inLine = true;
+    job.inKeyQueue = true;
     TimeIndex.Entry entry = index(job);
-    Line line = ahead == null ? new Line(job.serial, job.serial, entry) : lineOf(ahead);
+    KeyQueue keyQueue = ahead == null ? new KeyQueue(job.serial, job.serial, entry) : keyQueueOf(ahead);
     if (ahead != null) {
-      link(line, job.serial, ahead.next);
-      link(line, ahead.serial, job.serial);
+      link(keyQueue, job.serial, ahead.next);
+      link(keyQueue, ahead.serial, job.serial);
     }
-    line.earliest = Collections.min(List.of(line.earliest, entry));
-    write(job.policy, line, ahead != null);
+    keyQueue.earliest = Collections.min(List.of(keyQueue.earliest, entry));
+    write(job.policy, keyQueue, ahead != null);
   }
 
   public void leave(StoredJob job) {
-    if (!job.inLine) {
+    if (!job.inKeyQueue) {
       return;
     }
-    Line line = lineOf(job);
-    link(line, job.previous, job.next);
-    job.inLine = false;
+    KeyQueue keyQueue = keyQueueOf(job);
+    link(keyQueue, job.previous, job.next);
+    job.inKeyQueue = false;
     job.previous = StoredJob.NONE;
     job.next = StoredJob.NONE;
-    TimeIndex.Entry entry = new TimeIndex.Entry(job.lineDeadline, job.serial);
+    TimeIndex.Entry entry = new TimeIndex.Entry(job.indexedDeadline, job.serial);
     store.delete(entry.keyAfter(deadlinesKey(job.policy)));
-    if (line.first == StoredJob.NONE) {
-      store.delete(key(Table.LINE, job.policy));
+    if (keyQueue.first == StoredJob.NONE) {
+      store.delete(key(Table.ORDER_KEY, job.policy));
     } else {
-      if (entry.equals(line.earliest)) {
-        findEarliest(job.policy, line);
+      if (entry.equals(keyQueue.earliest)) {
+        findEarliest(job.policy, keyQueue);
       }
-      write(job.policy, line, true);
+      write(job.policy, keyQueue, true);
     }
   }
 
   /** To be called when a job's deadline may have changed. */
   public void reorder(StoredJob job) {
-    if (!job.inLine || job.lineDeadline == job.deadline) {
+    if (!job.inKeyQueue || job.indexedDeadline == job.deadline) {
       return;
     }
-    Line line = lineOf(job);
-    TimeIndex.Entry old = new TimeIndex.Entry(job.lineDeadline, job.serial);
+    KeyQueue keyQueue = keyQueueOf(job);
+    TimeIndex.Entry old = new TimeIndex.Entry(job.indexedDeadline, job.serial);
     store.delete(old.keyAfter(deadlinesKey(job.policy)));
     TimeIndex.Entry entry = index(job);
-    if (entry.compareTo(line.earliest) < 0 || line.first == line.last) {
-      line.earliest = entry;
-    } else if (old.equals(line.earliest)) {
-      findEarliest(job.policy, line);
+    if (entry.compareTo(keyQueue.earliest) < 0 || keyQueue.first == keyQueue.last) {
+      keyQueue.earliest = entry;
+    } else if (old.equals(keyQueue.earliest)) {
+      findEarliest(job.policy, keyQueue);
     }
-    write(job.policy, line, true);
+    write(job.policy, keyQueue, true);
   }
 
-  private void link(Line line, long ahead, long behind) {
+  private void link(KeyQueue keyQueue, long ahead, long behind) {
     if (ahead == StoredJob.NONE) {
-      line.first = behind;
+      keyQueue.first = behind;
     } else {
       StoredJob job = jobs.get(ahead);
       job.next = behind;
       jobs.touch(job);
     }
     if (behind == StoredJob.NONE) {
-      line.last = ahead;
+      keyQueue.last = ahead;
     } else {
       StoredJob job = jobs.get(behind);
       job.previous = ahead;
@@ -114,52 +114,52 @@ public final class OrderKeyQueues {
   }
 
   private TimeIndex.Entry index(StoredJob job) {
-    job.lineDeadline = job.deadline;
+    job.indexedDeadline = job.deadline;
     TimeIndex.Entry entry = new TimeIndex.Entry(job.deadline, job.serial);
     store.insert(entry.keyAfter(deadlinesKey(job.policy)), Table.present());
     return entry;
   }
 
-  /** Reads on from the earliest entry so far, which is gone, and so skips the older tombstones. */
-  private void findEarliest(Policy policy, Line line) {
+  /** Starts at the earliest entry so far, which was just deleted. A scan from the start would have to skip the deletion markers of all the entries before it. */
+  private void findEarliest(Policy policy, KeyQueue keyQueue) {
     byte[] start = deadlinesKey(policy);
     store.scan(
-        line.earliest.keyAfter(start),
+        keyQueue.earliest.keyAfter(start),
         Table.after(start),
         false,
         (key, value) -> {
-          line.earliest = TimeIndex.Entry.atEndOf(key);
+          keyQueue.earliest = TimeIndex.Entry.atEndOf(key);
           return false;
         });
   }
 
-  private Line lineOf(StoredJob job) {
-    return requireNonNull(read(job.policy), "a job is in a line that is not stored");
+  private KeyQueue keyQueueOf(StoredJob job) {
+    return requireNonNull(read(job.policy), "the queue of a job's order key is not stored");
   }
 
-  private @Nullable Line read(Policy policy) {
-    byte[] value = store.get(key(Table.LINE, policy));
+  private @Nullable KeyQueue read(Policy policy) {
+    byte[] value = store.get(key(Table.ORDER_KEY, policy));
     if (value == null) {
       return null;
     }
     Stored ends = Table.decode(value, Stored.class, V1Store::readOrderKeyQueue);
-    return new Line(ends.first, ends.last, new TimeIndex.Entry(ends.earliestAt, ends.earliest));
+    return new KeyQueue(ends.first, ends.last, new TimeIndex.Entry(ends.earliestAt, ends.earliest));
   }
 
-  private void write(Policy policy, Line line, boolean stored) {
+  private void write(Policy policy, KeyQueue keyQueue, boolean stored) {
     store.set(
-        key(Table.LINE, policy),
-        Table.encode(new Stored(line.first, line.last, line.earliest.at(), line.earliest.serial())),
+        key(Table.ORDER_KEY, policy),
+        Table.encode(new Stored(keyQueue.first, keyQueue.last, keyQueue.earliest.at(), keyQueue.earliest.serial())),
         stored);
-    StoredJob first = jobs.get(line.first);
-    if (first.lineEarliest != line.earliest.at() || !first.filing.equals(IndexEntries.of(first))) {
-      first.lineEarliest = line.earliest.at();
+    StoredJob first = jobs.get(keyQueue.first);
+    if (first.earliestOfKey != keyQueue.earliest.at() || !first.indexEntries.equals(IndexEntries.of(first))) {
+      first.earliestOfKey = keyQueue.earliest.at();
       jobs.save(first);
     }
   }
 
   private static byte[] deadlinesKey(Policy policy) {
-    return key(Table.LINE_DEADLINE, policy);
+    return key(Table.ORDER_KEY_DEADLINE, policy);
   }
 
   private static byte[] key(Table table, Policy policy) {

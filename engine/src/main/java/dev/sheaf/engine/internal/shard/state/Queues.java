@@ -74,7 +74,7 @@ public final class Queues {
     return true;
   }
 
-  /** Whether what workers can take has changed since {@link #clearNews}. */
+  /** Whether the jobs that workers can take have changed since {@link #clearNews}. */
   public boolean hasNews() {
     return news;
   }
@@ -136,11 +136,11 @@ public final class Queues {
     return Table.BLOCKED.key().text(queue);
   }
 
-  private void count(QueueState queue, IndexEntries filing, int sign) {
-    if (filing.status() != null) {
+  private void count(QueueState queue, IndexEntries entries, int sign) {
+    if (entries.status() != null) {
       holdingJobs -= queue.holdsJobs() ? 1 : 0;
-      queue.jobs[filing.status().ordinal()] += sign;
-      queue.items[filing.status().ordinal()] += (long) sign * filing.items();
+      queue.jobs[entries.status().ordinal()] += sign;
+      queue.items[entries.status().ordinal()] += (long) sign * entries.items();
       queue.held += sign;
       holdingJobs += queue.holdsJobs() ? 1 : 0;
     }

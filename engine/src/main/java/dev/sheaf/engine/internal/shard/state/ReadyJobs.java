@@ -28,7 +28,7 @@ public final class ReadyJobs {
     return size() == 0 ? null : index.first();
   }
 
-  /** The first jobs, those at doubling ranks, and the last. */
+  /** Samples for an offer: the first jobs, those at places 16, 32, 64 and so on, and the last. */
   public List<Offer.Mark> marks() {
     List<Offer.Mark> marks = new ArrayList<>();
     int wanted = 0;

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 
 /** A shard's counters, and how far it has applied each partition of the enqueue topic. */
 public final class ShardCounters {
-  private static final byte[] KEY = Table.META.key().toBytes();
+  private static final byte[] KEY = Table.COUNTERS.key().toBytes();
 
   /** The count of entries, in a store that release 0.1.0 wrote last. */
   static final long UNCOUNTED = -1;
@@ -54,7 +54,7 @@ public final class ShardCounters {
 
   /**
    * Notes an enqueue as applied, or returns false if it was before: the input replays when its
-   * committed offsets are lost. An old offset with a new timestamp is no replay but a new topic.
+   * committed offsets are lost. An old offset with a new timestamp is not a replay: it means that the topic was deleted and made again.
    */
   public boolean apply(Routed.Source source) {
     int partition = source.partition();
@@ -79,7 +79,7 @@ public final class ShardCounters {
     return true;
   }
 
-  /** A new serial, as near to {@code age} as rising allows. */
+  /** A new serial: {@code age}, or the last serial plus one if that is higher. */
   public long nextSerial(long age) {
     changed = true;
     lastSerial = Math.max(lastSerial + 1, age);

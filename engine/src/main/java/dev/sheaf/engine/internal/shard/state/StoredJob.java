@@ -91,9 +91,9 @@ public final class StoredJob {
   @JsonProperty("l")
   public @Nullable Listener listener;
 
-  // Its place among the unfinished jobs of its order key. See Lines.
+  // Its place among the unfinished jobs of its order key. See OrderKeyQueues.
   @JsonProperty("o")
-  boolean inLine;
+  boolean inKeyQueue;
 
   @JsonProperty("op")
   long previous;
@@ -101,11 +101,13 @@ public final class StoredJob {
   @JsonProperty("on")
   long next;
 
+  /** The deadline under which it is in {@link Table#ORDER_KEY_DEADLINE}. */
   @JsonProperty("od")
-  long lineDeadline;
+  long indexedDeadline;
 
+  /** The earliest deadline of its order key. Kept up to date only in the first job. */
   @JsonProperty("oe")
-  long lineEarliest;
+  long earliestOfKey;
 
   // Its payload and errors. See Payloads and Errors.
   @JsonProperty("b")
@@ -120,7 +122,7 @@ public final class StoredJob {
   long errors;
 
   // Memory only.
-  IndexEntries filing = IndexEntries.NONE;
+  IndexEntries indexEntries = IndexEntries.NONE;
   boolean stored;
   long weight;
 
@@ -149,7 +151,7 @@ public final class StoredJob {
 
   public static StoredJob decode(byte[] key, byte[] value) {
     StoredJob job = Table.decode(value, StoredJob.class, in -> V1Store.readJob(key, in));
-    job.filing = IndexEntries.of(job);
+    job.indexEntries = IndexEntries.of(job);
     job.stored = true;
     return job;
   }

@@ -9,11 +9,11 @@ import java.util.function.Function;
 
 /**
  * The kinds of entry in a shard's one store. A key starts with its table's letter, and a value with
- * the format version. Numbers in keys have eight bytes, so that keys sort by them.
+ * the format version. Numbers in keys have eight bytes, so that keys sort by them. Each comment below gives the rest of the key, and after the colon what the entry holds.
  */
 public enum Table {
   /** One entry: the shard's counters and its place in each partition of the enqueue topic. */
-  META('M'),
+  COUNTERS('M'),
   /** Serial: the job, with the tail of its payload. */
   JOB('J'),
   /** Serial, number: a finished part of its payload. */
@@ -34,11 +34,11 @@ public enum Table {
   LEASED('L'),
   /** Queue: its counts, and whether it is paused. */
   QUEUE('Q'),
-  /** Queue, order key: the ends of its line of jobs, and their earliest deadline. */
-  LINE('O'),
-  /** Queue, order key, deadline, serial: a job in that line. */
-  LINE_DEADLINE('P'),
-  /** Queue, deadline, page of serials: the ready jobs that are not first in their line. */
+  /** Queue, order key: the key's first and last unfinished job, and the earliest deadline. */
+  ORDER_KEY('O'),
+  /** Queue, order key, deadline, serial: an unfinished job of that key. */
+  ORDER_KEY_DEADLINE('P'),
+  /** Queue, deadline, page of serials: the ready jobs that are not first in their order key. */
   BLOCKED('D'),
   /** Serial: what is known of a record that was set aside. */
   ASIDE('A'),
@@ -64,7 +64,7 @@ public enum Table {
    * ones that are only ever reached through a counted one.
    */
   public static boolean isCounted(byte[] key) {
-    return !(META.holds(key) || SEGMENT.holds(key) || ERROR.holds(key) || ASIDE_PART.holds(key));
+    return !(COUNTERS.holds(key) || SEGMENT.holds(key) || ERROR.holds(key) || ASIDE_PART.holds(key));
   }
 
   boolean holds(byte[] key) {
@@ -87,12 +87,12 @@ public enum Table {
     return new Out().number(Versioned.STORE.current());
   }
 
-  /** The value of an entry whose key says it all. */
+  /** The value of an entry that has all its data in its key. */
   static byte[] present() {
     return value().toBytes();
   }
 
-  /** Opens a value. */
+  /** Checks a value's version, and returns a reader of the rest. */
   public static In open(byte[] value) {
     In in = new In(value);
     Versioned.STORE.check(in.number());

@@ -39,11 +39,11 @@ final class V1Store {
     job.token = in.number();
     job.listener =
         in.optional(i -> new StoredJob.Listener(V1Values.readWorker(i), i.text(), i.count()));
-    job.inLine = in.flag();
+    job.inKeyQueue = in.flag();
     job.previous = in.number();
     job.next = in.number();
-    job.lineDeadline = in.number();
-    job.lineEarliest = in.number();
+    job.indexedDeadline = in.number();
+    job.earliestOfKey = in.number();
     job.errors = in.number();
     job.payloadBytes = in.count();
     job.segments = in.count();

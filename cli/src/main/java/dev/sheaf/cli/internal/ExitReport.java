@@ -4,8 +4,7 @@ import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.protocol.internal.enqueue.Suggestion;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import org.apache.kafka.common.utils.Utils;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.OptionSpec;
@@ -71,9 +70,7 @@ final class ExitReport {
       terminal.error("unexpected failure: " + e + hint);
     }
     if (log.showsTraces()) {
-      StringWriter trace = new StringWriter();
-      e.printStackTrace(new PrintWriter(trace));
-      terminal.detail(trace.toString());
+      terminal.detail(Utils.stackTrace(e));
     }
     return ExitCode.SOFTWARE;
   }

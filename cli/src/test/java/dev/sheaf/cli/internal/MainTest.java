@@ -24,7 +24,7 @@ class MainTest {
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
   private final Map<String, String> environment = new HashMap<>();
-  private Terminal terminal = new Terminal(InputStream.nullInputStream(), out, err);
+  private Terminal terminal = new Terminal(InputStream.nullInputStream(), out, err, "");
   private Probe probe;
   private RuntimeException failure;
   private LogOptions log;
@@ -187,6 +187,6 @@ class MainTest {
             throw new IOException(cause);
           }
         };
-    terminal = new Terminal(InputStream.nullInputStream(), broken, err);
+    terminal = new Terminal(InputStream.nullInputStream(), broken, err, "");
   }
 }

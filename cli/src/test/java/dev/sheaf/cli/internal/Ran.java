@@ -35,7 +35,7 @@ public record Ran(int status, String out, String err) {
         };
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int status =
-        Main.run(new Terminal(InputStream.nullInputStream(), closed, err), environment, args);
+        Main.run(new Terminal(InputStream.nullInputStream(), closed, err, ""), environment, args);
     return new Ran(status, "", err.toString(UTF_8));
   }
 

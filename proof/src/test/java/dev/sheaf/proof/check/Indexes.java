@@ -157,7 +157,10 @@ final class Indexes {
         mark(key('D').text(queue).fixed(deadline), job);
       }
       Check.INDEXES.require(
-          job.indexedDeadline == deadline, "%s is indexed in its order key under %d", job, job.indexedDeadline);
+          job.indexedDeadline == deadline,
+          "%s is indexed in its order key under %d",
+          job,
+          job.indexedDeadline);
       present(key('P').text(queue).text(orderKey).fixed(deadline).fixed(job.serial));
       long soonest = earliest.times.deadline();
       earliest =

@@ -30,7 +30,9 @@ record Seen(
     LISTING
   }
 
-  /** Texts are empty and numbers 0 where the job has none. {@code keyQueue} is queue and order key. */
+  /**
+   * Texts are empty and numbers 0 where the job has none. {@code keyQueue} is queue and order key.
+   */
   record Facts(
       String status,
       int attempts,

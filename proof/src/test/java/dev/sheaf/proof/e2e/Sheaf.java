@@ -11,6 +11,7 @@ import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.streamapp.internal.http.routes.StatusRoutes;
 import dev.sheaf.streamapp.internal.service.Service;
 import dev.sheaf.streamapp.internal.service.ServiceSettings;
 import dev.sheaf.worker.Worker;
@@ -43,7 +44,12 @@ public final class Sheaf implements AutoCloseable {
   private static final AtomicInteger NAMESPACES = new AtomicInteger();
 
   /** One instance of the service. */
-  public record Instance(Service service, PrometheusMeterRegistry meters) {}
+  public record Instance(Service service, PrometheusMeterRegistry meters) {
+    /** It has no standbys, so it has caught up as soon as it is ready. */
+    public StatusRoutes statusRoutes() {
+      return new StatusRoutes(meters, service::whyNotReady, service::whyNotReady);
+    }
+  }
 
   private final Connection connection;
   private final KafkaClients kafka;

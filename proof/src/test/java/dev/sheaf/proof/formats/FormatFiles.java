@@ -37,6 +37,10 @@ record FormatFiles(String name, int protocol) {
     return pairs("messages.txt");
   }
 
+  List<String> tags() {
+    return lines("tags.txt");
+  }
+
   List<JsonNode> keys() {
     return lines("keys.jsonl").stream().map(Json::read).toList();
   }

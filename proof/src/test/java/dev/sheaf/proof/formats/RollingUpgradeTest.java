@@ -62,10 +62,10 @@ class RollingUpgradeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"M", "J", "Q"})
+  @ValueSource(strings = {"M", "J", "E", "Q", "O", "A"})
   void rollbackAfterANeededTagWasStoredStopsAndChangesNothing(String table) {
     OneShard service = leftByALaterRelease(NEEDED, table);
-    assertThatThrownBy(service.cluster::restart)
+    assertThatThrownBy(() -> ThisFormatTest.restartAndReadAll(service))
         .isInstanceOf(NewerFormatException.class)
         .hasMessage(UNKNOWN);
     assertThat(service.store().values())

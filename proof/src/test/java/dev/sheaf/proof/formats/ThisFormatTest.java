@@ -49,6 +49,11 @@ class ThisFormatTest {
   }
 
   @Test
+  void noTagIsRenamedRetypedOrRemoved() throws ClassNotFoundException {
+    assertThat(Tags.all()).containsAll(files.tags());
+  }
+
+  @Test
   void storeIsWrittenAsItsVersionSays() {
     Map<String, byte[]> written = new LinkedHashMap<>();
     StoredJobs.build().store().forEach((key, value) -> written.put(HEX.formatHex(key), value));
@@ -112,18 +117,22 @@ class ThisFormatTest {
 
     assertStops(
         () -> {
-          service.cluster.restart();
-          new AsideQueries(new MemoryChannel(service.cluster)).all().toList();
+          restartAndReadAll(service);
           StoredJobs.ENQUEUES.forEach(service::accept);
-          service
-              .queries
-              .list(JobFilter.ALL, null, false, 50, true)
-              .join()
-              .jobs()
-              .forEach(job -> service.queries.errors(job.id()).join());
         },
         "the stored state",
         Versioned.STORE);
+  }
+
+  static void restartAndReadAll(OneShard service) {
+    service.cluster.restart();
+    new AsideQueries(new MemoryChannel(service.cluster)).all().toList();
+    service
+        .queries
+        .list(JobFilter.ALL, null, false, 50, true)
+        .join()
+        .jobs()
+        .forEach(job -> service.queries.errors(job.id()).join());
   }
 
   static void read(Frame kind, byte[] message, MemoryCluster cluster, Events events) {

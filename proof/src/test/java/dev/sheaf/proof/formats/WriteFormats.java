@@ -4,7 +4,6 @@ import static dev.sheaf.proof.formats.FormatFiles.HEX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.protocol.internal.json.Json;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -12,7 +11,7 @@ import org.junit.jupiter.api.Test;
 /** Writes the files of a new version. It runs only when named, with {@code -Dtest=WriteFormats}. */
 class WriteFormats {
   @Test
-  void writeTheFilesOfThisVersion() throws IOException {
+  void writeTheFilesOfThisVersion() throws Exception {
     Path folder = FormatFiles.LATEST.folder();
     assertThat(folder)
         .as("a version's files never change; give FormatFiles.LATEST a new name first")
@@ -28,6 +27,7 @@ class WriteFormats {
         Messages.all().entrySet().stream()
             .map(entry -> entry.getKey() + " " + HEX.formatHex(entry.getValue().bytes()))
             .toList());
+    Files.write(folder.resolve("tags.txt"), Tags.all());
     Files.write(
         folder.resolve("keys.jsonl"),
         Placement.ENQUEUES.stream().map(Placement::of).map(Json::text).toList());

@@ -8,7 +8,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** How well work requests, offers and grants feed workers, in simulated time. Prints what it measures. */
+/**
+ * How well work requests, offers and grants feed workers, in simulated time. Prints what it
+ * measures.
+ */
 class LeaseProtocolTest {
   private static final int SLOTS = 8;
   private static final long MINUTE = 60_000;

@@ -1,18 +1,17 @@
 package dev.sheaf.cli.internal.broker;
 
+import dev.sheaf.cli.internal.console.Words;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.utils.Utils;
 
 /** The directory of a broker's data, locked until it is closed so that no other broker uses it. */
 final class DataDirectory implements AutoCloseable {
@@ -44,8 +43,12 @@ final class DataDirectory implements AutoCloseable {
         throw e;
       }
     } catch (IOException e) {
+      String reason =
+          e instanceof FileAlreadyExistsException file
+              ? file.getFile() + " is not a directory"
+              : Words.cause(e);
       throw new IOException(
-          "cannot keep Kafka's data in " + directory.toAbsolutePath() + ": " + reason(e), e);
+          "cannot keep Kafka's data in " + directory.toAbsolutePath() + ": " + reason, e);
     }
   }
 
@@ -71,19 +74,6 @@ final class DataDirectory implements AutoCloseable {
     return new IOException("another broker is using it");
   }
 
-  private static String reason(IOException e) {
-    if (e instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    if (e instanceof FileAlreadyExistsException file) {
-      return file.getFile() + " is not a directory";
-    }
-    if (e instanceof FileSystemException file && file.getReason() != null) {
-      return file.getReason();
-    }
-    return String.valueOf(e.getMessage());
-  }
-
   /** Kafka's own directory, in which it tolerates no other. */
   Path log() {
     return root.resolve("log");
@@ -92,14 +82,9 @@ final class DataDirectory implements AutoCloseable {
   /** The cluster that this data belongs to, unless the directory is new. */
   Optional<String> clusterId() throws IOException {
     Path meta = log().resolve("meta.properties");
-    if (!Files.exists(meta)) {
-      return Optional.empty();
-    }
-    Properties properties = new Properties();
-    try (InputStream in = Files.newInputStream(meta)) {
-      properties.load(in);
-    }
-    return Optional.ofNullable(properties.getProperty("cluster.id"));
+    return Files.exists(meta)
+        ? Optional.ofNullable(Utils.loadProps(meta.toString()).getProperty("cluster.id"))
+        : Optional.empty();
   }
 
   @Override

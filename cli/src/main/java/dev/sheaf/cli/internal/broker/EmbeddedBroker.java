@@ -1,5 +1,6 @@
 package dev.sheaf.cli.internal.broker;
 
+import com.fasterxml.jackson.databind.util.ClassUtil;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -60,7 +61,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         return start(dataDir, ClusterNode.alone(port), overrides);
       } catch (IOException e) {
         // Another socket can take a port between our choosing it and Kafka's binding it.
-        if (attempt == PORT_ATTEMPTS || !(rootCause(e) instanceof BindException)) {
+        if (attempt == PORT_ATTEMPTS || !(ClassUtil.getRootCause(e) instanceof BindException)) {
           throw e;
         }
       }
@@ -102,7 +103,7 @@ public final class EmbeddedBroker implements AutoCloseable {
       } catch (IOException | RuntimeException alsoFailed) {
         e.addSuppressed(alsoFailed);
       }
-      Throwable root = rootCause(e);
+      Throwable root = ClassUtil.getRootCause(e);
       String cause = Objects.requireNonNullElse(root.getMessage(), root.toString());
       throw new IOException(
           oneLine("the Kafka broker in " + dataDir + " did not start: " + cause), e);
@@ -178,11 +179,6 @@ public final class EmbeddedBroker implements AutoCloseable {
     String cause = message == null ? LAST_ERROR.text() : message;
     System.err.println(oneLine("sheaf: the embedded Kafka broker failed: " + cause));
     Runtime.getRuntime().halt(1);
-  }
-
-  private static Throwable rootCause(Throwable failure) {
-    Throwable cause = failure.getCause();
-    return cause == null ? failure : rootCause(cause);
   }
 
   private static String oneLine(String text) {

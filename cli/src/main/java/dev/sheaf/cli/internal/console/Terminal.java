@@ -25,11 +25,6 @@ public final class Terminal {
   private final Object statusLock = new Object();
   private int statusLength;
 
-  /** For streams that no person is at. */
-  public Terminal(InputStream in, OutputStream out, OutputStream err) {
-    this(in, out, err, "");
-  }
-
   /** {@code terminals} has the digit of each of the streams 0, 1 and 2 that is a terminal. */
   public Terminal(InputStream in, OutputStream out, OutputStream err, String terminals) {
     this.in = in;

@@ -7,6 +7,7 @@ import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.cli.internal.enqueue.EnqueueSource;
 import dev.sheaf.cli.internal.enqueue.Feed;
+import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.client.internal.send.Outgoing;
@@ -176,10 +177,7 @@ final class Demo {
     long changedAt = gateway.now();
     UnfinishedJobs last = null;
     do {
-      UnfinishedJobs backlog =
-          UnfinishedJobs.of(
-              Channel.await(
-                  gateway.callAll(new dev.sheaf.protocol.internal.wire.Command.Overview())));
+      UnfinishedJobs backlog = UnfinishedJobs.of(Channel.await(new JobQueries(gateway).queues()));
       if (condition.test(backlog)) {
         return backlog;
       }

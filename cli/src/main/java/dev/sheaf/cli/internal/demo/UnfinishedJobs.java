@@ -1,6 +1,5 @@
 package dev.sheaf.cli.internal.demo;
 
-import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Status;
 import java.util.List;
@@ -12,9 +11,7 @@ import java.util.List;
  */
 record UnfinishedJobs(long jobs, long items, long inFlight, boolean runnable) {
   /** Adds up the shards' answers to an overview. */
-  static UnfinishedJobs of(List<Answer> shards) {
-    List<QueueView> queues =
-        shards.stream().flatMap(shard -> ((Answer.Queues) shard).queues().stream()).toList();
+  static UnfinishedJobs of(List<QueueView> queues) {
     long jobs = 0;
     long items = 0;
     for (QueueView queue : queues) {

@@ -102,9 +102,13 @@ abstract class Inspection implements Callable<Integer> {
   }
 
   static JobId id(String text) {
+    return id(text, "a job id; 'sheaf jobs list' shows them");
+  }
+
+  static JobId id(String text, String expected) {
     JobId id = JobId.parse(text);
     if (id == null) {
-      throw new CommandFailure(Json.quote(text) + " is not a job id; 'sheaf jobs list' shows them");
+      throw new CommandFailure(Json.quote(text) + " is not " + expected);
     }
     return id;
   }

@@ -1,7 +1,6 @@
 package dev.sheaf.cli.internal.inspect;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.TextTable;
 import dev.sheaf.client.internal.query.AsideQueries;
@@ -57,7 +56,11 @@ public final class SetAsideCommand extends Inspection {
     require(
         action == null || all == ids.isEmpty(),
         "say which records to " + action + ": either by id, or --all");
-    List<JobId> named = ids.stream().distinct().map(SetAsideCommand::recordId).toList();
+    List<JobId> named =
+        ids.stream()
+            .distinct()
+            .map(text -> id(text, "the id of a record; 'sheaf set-aside' lists them"))
+            .toList();
     try (Gateway gateway = new Gateway(kafka.connection())) {
       AsideQueries queries = new AsideQueries(gateway);
       if (action == null) {
@@ -89,15 +92,6 @@ public final class SetAsideCommand extends Inspection {
       table.add(record.id().toString(), when, record.holds(), record.error());
     }
     return table.lines();
-  }
-
-  private static JobId recordId(String text) {
-    JobId id = JobId.parse(text);
-    if (id == null) {
-      throw new CommandFailure(
-          Json.quote(text) + " is not the id of a record; 'sheaf set-aside' lists them");
-    }
-    return id;
   }
 
   private static JsonNode asJson(AsideView record) {

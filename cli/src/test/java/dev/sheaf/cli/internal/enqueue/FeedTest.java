@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Timeout;
 class FeedTest {
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
   private final Terminal terminal =
-      new Terminal(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err);
+      new Terminal(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, "");
 
   private static List<EnqueueSource> input(String text) {
     return List.of(new EnqueueSource("in", () -> new ByteArrayInputStream(text.getBytes(UTF_8))));

@@ -190,6 +190,21 @@ public final class KafkaClients {
     }
   }
 
+  /**
+   * Starts one timeout for several calls that together read {@code what}. The supplier gives the
+   * time that is left, and throws {@link UnavailableException} once there is none.
+   */
+  public Supplier<Duration> countdown(String what) {
+    long deadline = System.nanoTime() + connection.timeout().toNanos();
+    return () -> {
+      long nanos = deadline - System.nanoTime();
+      if (nanos <= 0) {
+        throw new UnavailableException("Kafka did not give the " + what + " in time", null);
+      }
+      return Duration.ofNanos(nanos);
+    };
+  }
+
   /** Waits for a call that has its own timeout. */
   public <T> T await(Future<T> call) {
     try {

@@ -13,11 +13,6 @@ public record Rejected(long timestamp, ObjectNode json) {
     return json.path("error").asText();
   }
 
-  /** Empty when no one field is at fault. */
-  public String field() {
-    return json.path("field").asText("");
-  }
-
   /** The original text; empty if it was not UTF-8. */
   public String enqueue() {
     return json.path("enqueue").asText("");

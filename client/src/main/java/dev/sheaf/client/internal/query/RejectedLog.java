@@ -1,7 +1,6 @@
 package dev.sheaf.client.internal.query;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.json.Json;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -45,7 +45,7 @@ public final class RejectedLog {
   /** Blocks for at most the connection's timeout. Throws {@link SheafException}. */
   public Newest newest(int limit) {
     String topic = kafka.topics().rejected();
-    long deadline = System.nanoTime() + kafka.connection().timeout().toNanos();
+    Supplier<Duration> timeLeft = kafka.countdown("refused enqueues");
     List<TopicPartition> partitions =
         IntStream.range(0, kafka.partitions(topic))
             .mapToObj(partition -> new TopicPartition(topic, partition))
@@ -54,10 +54,10 @@ public final class RejectedLog {
     KafkaConsumer<byte[], byte[]> consumer =
         kafka.consumer(Map.of("fetch.max.wait.ms", 10), Map.of());
     try {
-      Search search = new Search(consumer, limit, deadline);
-      Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, search.timeLeft());
+      Search search = new Search(consumer, limit, timeLeft);
+      Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, timeLeft.get());
       consumer
-          .endOffsets(partitions, search.timeLeft())
+          .endOffsets(partitions, timeLeft.get())
           .forEach(
               (partition, end) ->
                   search.readBack(partition, starts.getOrDefault(partition, 0L), end));
@@ -92,16 +92,16 @@ public final class RejectedLog {
   private static final class Search {
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final int limit;
-    private final long deadline;
+    private final Supplier<Duration> timeLeft;
     private final PriorityQueue<ConsumerRecord<byte[], byte[]>> kept =
         new PriorityQueue<>(OLDEST_FIRST);
     private long bytes;
     private @Nullable ConsumerRecord<byte[], byte[]> newestDropped;
 
-    Search(KafkaConsumer<byte[], byte[]> consumer, int limit, long deadline) {
+    Search(KafkaConsumer<byte[], byte[]> consumer, int limit, Supplier<Duration> timeLeft) {
       this.consumer = consumer;
       this.limit = limit;
-      this.deadline = deadline;
+      this.timeLeft = timeLeft;
     }
 
     /**
@@ -125,7 +125,7 @@ public final class RejectedLog {
         TopicPartition partition, long from, long to) {
       ConsumerRecord<byte[], byte[]> oldest = null;
       consumer.seek(partition, from);
-      while (consumer.position(partition, timeLeft()) < to) {
+      while (consumer.position(partition, timeLeft.get()) < to) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
           if (record.offset() < to) {
             oldest = oldest == null ? record : oldest;
@@ -150,14 +150,6 @@ public final class RejectedLog {
 
     private boolean isTooOld(ConsumerRecord<byte[], byte[]> record) {
       return newestDropped != null && OLDEST_FIRST.compare(record, newestDropped) <= 0;
-    }
-
-    Duration timeLeft() {
-      long nanos = deadline - System.nanoTime();
-      if (nanos <= 0) {
-        throw new UnavailableException("Kafka did not give the refused enqueues in time", null);
-      }
-      return Duration.ofNanos(nanos);
     }
 
     Newest result() {

@@ -30,7 +30,8 @@ import java.util.stream.IntStream;
  */
 public final class Dispatcher implements Stage {
   /**
-   * A new dispatcher waits this long for every shard's offer, since any shard may have the most urgent jobs.
+   * A new dispatcher waits this long for every shard's offer, since any shard may have the most
+   * urgent jobs.
    */
   private static final long WARM_UP_MS = 2_000;
 
@@ -38,7 +39,8 @@ public final class Dispatcher implements Stage {
   private static final long MIN_SILENCE_MS = 250;
 
   /**
-   * A round of matching runs this often even with no new offer or work request, since a grant that expires frees slots.
+   * A round of matching runs this often even with no new offer or work request, since a grant that
+   * expires frees slots.
    */
   private static final long ROUND_EVERY_MS = 100;
 
@@ -48,7 +50,10 @@ public final class Dispatcher implements Stage {
    */
   private static final long OWN_STALL_MS = 50;
 
-  /** Clients are told of an intake delay of this much, so that a call that times out can give it as the cause. */
+  /**
+   * Clients are told of an intake delay of this much, so that a call that times out can give it as
+   * the cause.
+   */
   private static final long NOTABLE_DELAY_MS = 1_000;
 
   private static final int MAX_GRANT = 5_000;

@@ -20,7 +20,10 @@ public record Grant(
     String queue,
     int count,
     long askedAt) {
-  /** After this a grant gets an empty answer. It must be far longer than a grant takes to reach its shard and be answered. */
+  /**
+   * After this a grant gets an empty answer. It must be far longer than a grant takes to reach its
+   * shard and be answered.
+   */
   public static final long EXPIRY_MS = 5_000;
 
   public static Grant decode(byte @Nullable [] message) {

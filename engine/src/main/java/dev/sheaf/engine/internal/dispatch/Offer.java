@@ -26,7 +26,10 @@ public record Offer(int shard, long lastGrant, List<Supply> queues, Intake intak
     public static final Intake PROMPT = new Intake(0, false);
   }
 
-  /** A sample of a queue's ready jobs: the one at place {@code rank}, from 0, in order of deadline. Of two with one deadline, the lower serial is older and goes first. */
+  /**
+   * A sample of a queue's ready jobs: the one at place {@code rank}, from 0, in order of deadline.
+   * Of two with one deadline, the lower serial is older and goes first.
+   */
   public record Mark(int rank, long deadline, long serial) {
     @JsonCreator
     static Mark unpack(byte[] bytes) {
@@ -34,7 +37,9 @@ public record Offer(int shard, long lastGrant, List<Supply> queues, Intake intak
       return new Mark(in.count(), in.number(), in.number());
     }
 
-    /** Has no tags: with them, the offer of a shard at its limit of queues would outgrow a record. */
+    /**
+     * Has no tags: with them, the offer of a shard at its limit of queues would outgrow a record.
+     */
     @JsonValue
     byte[] pack() {
       return new Out(32).number(rank).number(deadline).number(serial).toBytes();

@@ -15,7 +15,10 @@ final class ShardBook {
   long offeredAt;
   long lastAnswered;
 
-  /** How long the dispatcher was itself held up since the shard's last answer. That is not counted as the shard's delay. */
+  /**
+   * How long the dispatcher was itself held up since the shard's last answer. That is not counted
+   * as the shard's delay.
+   */
   long excusedMs;
 
   /**

@@ -78,7 +78,10 @@ final class LeaseClocks {
   /** Whether that mark may never have been sent, because a step failed and was taken back. */
   private boolean markInDoubt;
 
-  /** All renewals sent before this time have been read, so a lease that ended before it has lapsed. 0 once no such lease is left. */
+  /**
+   * All renewals sent before this time have been read, so a lease that ended before it has lapsed.
+   * 0 once no such lease is left.
+   */
   private long readUpTo;
 
   /** {@code earlier} holds the clocks from before a step that failed, if there was one. */

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Tells the dispatcher what this shard has for workers: on change, and at least every second. */
 final class Offering {
   /**
-   * A shard that is behind with its enqueues sends offers this often, since the routers read them to know when to slow down.
+   * A shard that is behind with its enqueues sends offers this often, since the routers read them
+   * to know when to slow down.
    */
   private static final long GAP_WHEN_BEHIND_MS = 100;
 

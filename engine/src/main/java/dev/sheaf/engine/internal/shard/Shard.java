@@ -39,8 +39,8 @@ public final class Shard implements Stage {
   private static final int MOST_CUTS = 64;
 
   /**
-   * Going back to the savepoint reads every job in flight and every record set aside. A shard with many of those
-   * makes fewer cuts, or the recovery would outlast its transaction.
+   * Going back to the savepoint reads every job in flight and every record set aside. A shard with
+   * many of those makes fewer cuts, or the recovery would outlast its transaction.
    */
   private static final long MOST_ENTRIES_FOR_CUTS = 100_000;
 

@@ -94,7 +94,9 @@ final class ShardContext {
     return layout.directQueues().contains(queue);
   }
 
-  /** Returns a serial for something that comes from no enqueue, such as half of a bisected batch. */
+  /**
+   * Returns a serial for something that comes from no enqueue, such as half of a bisected batch.
+   */
   long newSerial(long now) {
     return counters.nextSerial(now << Routed.AGE_SHIFT);
   }

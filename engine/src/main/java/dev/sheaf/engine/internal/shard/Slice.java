@@ -18,7 +18,10 @@ final class Slice {
     return new Slice(10_000);
   }
 
-  /** For timers and other work that no record asks for. The next slice follows at once, unless records are waiting. */
+  /**
+   * For timers and other work that no record asks for. The next slice follows at once, unless
+   * records are waiting.
+   */
   static Slice ofTick() {
     return new Slice(2_000);
   }

@@ -19,7 +19,10 @@ import org.slf4j.LoggerFactory;
 public final class StartingShard implements Stage {
   private static final Logger LOG = LoggerFactory.getLogger(StartingShard.class);
 
-  /** The copies that one process has thrown away, so that it can recognise their freshly restored replacements. */
+  /**
+   * The copies that one process has thrown away, so that it can recognise their freshly restored
+   * replacements.
+   */
   public static final class Discards {
     private final Map<Integer, byte[]> fingerprints = new ConcurrentHashMap<>();
   }

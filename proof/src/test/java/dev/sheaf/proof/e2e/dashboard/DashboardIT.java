@@ -279,9 +279,7 @@ class DashboardIT {
 
   private static HttpApi serve(HttpSettings settings) {
     Sheaf.Instance instance = sheaf.instance(0);
-    return sheaf.own(
-        HttpApi.start(
-            settings, sheaf.connection(), instance.meters(), instance.service()::whyNotReady));
+    return sheaf.own(HttpApi.start(settings, sheaf.connection(), instance.statusRoutes()));
   }
 
   private static String url(HttpApi api) {

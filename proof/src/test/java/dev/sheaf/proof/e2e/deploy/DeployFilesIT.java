@@ -282,7 +282,8 @@ class DeployFilesIT {
 
   private static String help(Map<String, String> variables, String... args) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    int status = Main.run(new Terminal(InputStream.nullInputStream(), out, out), variables, args);
+    int status =
+        Main.run(new Terminal(InputStream.nullInputStream(), out, out, ""), variables, args);
     assertThat(status).as("%s", out.toString(UTF_8)).isZero();
     return out.toString(UTF_8);
   }

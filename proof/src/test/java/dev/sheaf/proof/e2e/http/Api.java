@@ -94,10 +94,7 @@ final class Api {
 
   Api(Sheaf sheaf, int number, HttpSettings settings, Connection connection) {
     Sheaf.Instance instance = sheaf.instance(number);
-    server =
-        sheaf.own(
-            HttpApi.start(
-                settings, connection, instance.meters(), instance.service()::whyNotReady));
+    server = sheaf.own(HttpApi.start(settings, connection, instance.statusRoutes()));
   }
 
   String url() {

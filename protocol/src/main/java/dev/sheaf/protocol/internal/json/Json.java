@@ -114,9 +114,7 @@ public final class Json {
 
   /** A user's value as JSON, cut short, for a one-line message. */
   public static String show(JsonNode value) {
-    String text = text(value);
-    String shown = Utf8.cut(text, 120);
-    return shown.length() == text.length() ? text : shown + "...";
+    return Utf8.shorten(text(value), 120);
   }
 
   /** Whether more than {@code levels} arrays and objects lie inside one another. */

@@ -2,6 +2,7 @@ package dev.sheaf.protocol.internal.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -88,16 +89,11 @@ public final class JsonOrder {
   }
 
   private static int compareObjects(JsonNode a, JsonNode b) {
-    List<String> left = sortedNames(a);
-    List<String> right = sortedNames(b);
-    for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
-      int order = compareText(left.get(i), right.get(i));
-      if (order != 0) {
-        return order;
-      }
-    }
-    if (left.size() != right.size()) {
-      return Integer.compare(left.size(), right.size());
+    String[] left = sortedNames(a).toArray(String[]::new);
+    int byNames =
+        Arrays.compare(left, sortedNames(b).toArray(String[]::new), JsonOrder::compareText);
+    if (byNames != 0) {
+      return Integer.signum(byNames);
     }
     for (String name : left) {
       int order = compare(a.get(name), b.get(name));

@@ -3,9 +3,13 @@ package dev.sheaf.protocol.internal.json;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the text of a {@link JsonPath}. */
 final class PathScanner {
+  private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
+
   private final String text;
   private int at;
 
@@ -14,7 +18,7 @@ final class PathScanner {
   }
 
   static boolean isIdentifier(String name) {
-    return !name.isEmpty() && identifierEnd(name, 0) == name.length();
+    return IDENTIFIER.matcher(name).matches();
   }
 
   JsonPath path() {
@@ -42,12 +46,12 @@ final class PathScanner {
   }
 
   private JsonPath.Step identifier() {
-    int start = at;
-    at = identifierEnd(text, start);
-    if (at == start) {
+    Matcher name = IDENTIFIER.matcher(text).region(at, text.length());
+    if (!name.lookingAt()) {
       throw unexpected();
     }
-    return new JsonPath.Step(text.substring(start, at), 0);
+    at = name.end();
+    return new JsonPath.Step(name.group(), 0);
   }
 
   private JsonPath.Step index() {
@@ -74,19 +78,6 @@ final class PathScanner {
     } catch (UncheckedIOException e) {
       throw new IllegalArgumentException("a quoted name is not a valid JSON string", e);
     }
-  }
-
-  private static int identifierEnd(String text, int start) {
-    int end = start;
-    while (end < text.length()) {
-      char c = text.charAt(end);
-      boolean letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-      if (!letter && !(end > start && isDigit(c))) {
-        break;
-      }
-      end++;
-    }
-    return end;
   }
 
   private static boolean isDigit(char c) {

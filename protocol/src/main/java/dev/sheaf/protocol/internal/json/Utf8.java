@@ -36,6 +36,12 @@ public final class Utf8 {
     return text;
   }
 
+  /** Like {@link #cut}, and adds dots if anything was left out. */
+  public static String shorten(String text, int maxBytes) {
+    String cut = cut(text, maxBytes);
+    return cut.length() == text.length() ? text : cut + "...";
+  }
+
   public static boolean isValid(byte[] bytes, int offset, int length) {
     for (int i = offset; i < offset + length; i++) {
       if (bytes[i] < 0) {

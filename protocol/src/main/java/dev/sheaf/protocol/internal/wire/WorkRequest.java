@@ -2,11 +2,15 @@ package dev.sheaf.protocol.internal.wire;
 
 import static dev.sheaf.protocol.internal.wire.MalformedException.unlessWithin;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.json.Utf8;
 import dev.sheaf.protocol.internal.wire.v1.V1Workers;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +37,8 @@ public record WorkRequest(
     int ahead,
     long sentAt,
     boolean wantsEndings,
-    Map<Integer, Long> seenGrants) {
+    @JsonSerialize(converter = PackGrants.class) @JsonDeserialize(converter = UnpackGrants.class)
+        Map<Integer, Long> seenGrants) {
   public static final int NO_MAILBOX = -1;
   public static final int MAX_SLOTS = 100_000;
 
@@ -71,5 +76,22 @@ public record WorkRequest(
         && idle == earlier.idle
         && ahead == earlier.ahead
         && seenGrants.equals(earlier.seenGrants);
+  }
+
+  /** With a tag for each of 64 shards, the dispatcher took twice the time. */
+  private static final class PackGrants extends StdConverter<Map<Integer, Long>, byte[]> {
+    @Override
+    public byte[] convert(Map<Integer, Long> seen) {
+      Out out = new Out().number(seen.size());
+      new TreeMap<>(seen).forEach((shard, grant) -> out.number(shard).number(grant));
+      return out.toBytes();
+    }
+  }
+
+  private static final class UnpackGrants extends StdConverter<byte[], Map<Integer, Long>> {
+    @Override
+    public Map<Integer, Long> convert(byte[] packed) {
+      return V1Workers.readGrants(new In(packed));
+    }
   }
 }

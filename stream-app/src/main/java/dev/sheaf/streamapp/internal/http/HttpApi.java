@@ -13,15 +13,12 @@ import dev.sheaf.streamapp.internal.http.routes.ResultRoutes;
 import dev.sheaf.streamapp.internal.http.routes.SelectionRoutes;
 import dev.sheaf.streamapp.internal.http.routes.StatusRoutes;
 import dev.sheaf.streamapp.internal.http.take.TakeRoutes;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
 
 /** One instance's HTTP API. It reaches all shards through Kafka, even those of its own instance. */
 public final class HttpApi implements AutoCloseable {
@@ -37,15 +34,6 @@ public final class HttpApi implements AutoCloseable {
   private int port;
 
   private HttpApi() {}
-
-  /** For an instance with no standbys, which has caught up as soon as it is ready. */
-  public static HttpApi start(
-      HttpSettings settings,
-      Connection connection,
-      PrometheusMeterRegistry meters,
-      Supplier<Optional<String>> whyNotReady) {
-    return start(settings, connection, new StatusRoutes(meters, whyNotReady));
-  }
 
   /**
    * Listens on return. The service's topics must exist.

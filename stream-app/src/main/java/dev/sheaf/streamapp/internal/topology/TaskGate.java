@@ -1,7 +1,8 @@
 package dev.sheaf.streamapp.internal.topology;
 
 import dev.sheaf.client.SheafException;
-import java.lang.reflect.Field;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.internals.ProcessorContextImpl;
 import org.apache.kafka.streams.processor.internals.StreamTask;
@@ -14,15 +15,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskGate implements Turns.Gate, CommitPace.Inbox {
   private final StreamTask task;
-  private final Field waitsForCommit;
+  private final VarHandle waitsForCommit;
 
   /**
    * Fails at once if an upgrade of Streams has changed these fields, or no longer heeds the flag.
    */
   TaskGate(ProcessorContext<?, ?> context) {
     try {
-      task = (StreamTask) field(ProcessorContextImpl.class, "streamTask").get(context);
-      waitsForCommit = field(StreamTask.class, "hasPendingTxCommit");
+      task =
+          (StreamTask)
+              field(ProcessorContextImpl.class, "streamTask", StreamTask.class).get(context);
+      waitsForCommit = field(StreamTask.class, "hasPendingTxCommit", boolean.class);
     } catch (ReflectiveOperationException e) {
       throw otherStreams("its tasks have other fields", e);
     }
@@ -41,12 +44,8 @@ final class TaskGate implements Turns.Gate, CommitPace.Inbox {
 
   /** To be called at each record. Throws if Streams has ignored the flag. */
   void checkOpen() {
-    try {
-      if (waitsForCommit.getBoolean(task)) {
-        throw otherStreams("it gave a record to a task whose turn had ended", null);
-      }
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
+    if ((boolean) waitsForCommit.get(task)) {
+      throw otherStreams("it gave a record to a task whose turn had ended", null);
     }
   }
 
@@ -57,11 +56,7 @@ final class TaskGate implements Turns.Gate, CommitPace.Inbox {
 
   @Override
   public void setShut(boolean shut) {
-    try {
-      waitsForCommit.setBoolean(task, shut);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
-    }
+    waitsForCommit.set(task, shut);
   }
 
   @Override
@@ -69,9 +64,9 @@ final class TaskGate implements Turns.Gate, CommitPace.Inbox {
     return task.hasRecordsQueued();
   }
 
-  private static Field field(Class<?> type, String name) throws NoSuchFieldException {
-    Field field = type.getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
+  private static VarHandle field(Class<?> owner, String name, Class<?> type)
+      throws ReflectiveOperationException {
+    return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+        .findVarHandle(owner, name, type);
   }
 }

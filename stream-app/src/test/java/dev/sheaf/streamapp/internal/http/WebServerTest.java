@@ -55,7 +55,8 @@ class WebServerTest {
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     meters.counter("sheaf.example").increment();
     List<Route> routes =
-        new ArrayList<>(new StatusRoutes(meters, () -> Optional.of("starting")).routes());
+        new ArrayList<>(
+            new StatusRoutes(meters, () -> Optional.of("starting"), Optional::empty).routes());
     routes.add(Route.post("/echo", call -> Response.ok(call.body()).now()));
     routes.add(
         Route.get(

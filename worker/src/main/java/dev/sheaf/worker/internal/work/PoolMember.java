@@ -166,12 +166,9 @@ public final class PoolMember {
       requests = books.takeRequests(takenAt);
       results = books.outbox().take();
     }
-    // Requests go first, or the jobs that a leaving worker hands back could be granted to it again.
-    for (WorkRequest request : requests) {
-      if (now() - takenAt < WorkRequest.STALE_MS) { // The sends before it may have blocked.
-        uplink.send(request, this::noteContact);
-      }
-    }
+    // A goodbye goes first, or the jobs that the worker hands back could be granted to it again.
+    // Other requests go last, so that the slots that they offer are free when the grants come.
+    send(requests, takenAt, true);
     uplink.send(
         results,
         (part, problem) -> {
@@ -181,7 +178,17 @@ public final class PoolMember {
                   ? () -> books.stored(part, takenAt)
                   : () -> books.outbox().failed(part));
         });
+    send(requests, takenAt, false);
     return !requests.isEmpty() || !results.isEmpty();
+  }
+
+  private void send(List<WorkRequest> requests, long takenAt, boolean goodbyes) {
+    for (WorkRequest request : requests) {
+      // The sends before it may have blocked.
+      if ((request.slots() == 0) == goodbyes && now() - takenAt < WorkRequest.STALE_MS) {
+        uplink.send(request, this::noteContact);
+      }
+    }
   }
 
   /** Logs when sends begin to fail, and when they work again. */

@@ -33,8 +33,7 @@ final class JqError extends JsonQueryException {
       return type;
     }
     String text = value.isNumber() ? JsonOutput.json(value) : value.asText();
-    String cut = Utf8.cut(text, SHOWN_BYTES);
-    String shown = cut.length() == text.length() ? cut : cut + "...";
+    String shown = Utf8.shorten(text, SHOWN_BYTES);
     return type + (value.isTextual() ? " (\"" + shown + "\")" : " (" + shown + ")");
   }
 

@@ -12,8 +12,6 @@ public final class JqException extends Exception {
   }
 
   private static String oneLine(String message) {
-    String cut = Utf8.cut(message, MAX_BYTES);
-    String line = cut.replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]", " ");
-    return cut.length() == message.length() ? line : line + "...";
+    return Utf8.shorten(message, MAX_BYTES).replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]", " ");
   }
 }

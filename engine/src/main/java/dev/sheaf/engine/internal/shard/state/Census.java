@@ -41,7 +41,9 @@ public final class Census {
   private int room;
 
   /**
-   * A copy is {@code trusted} if it has just been restored from nothing. It is then sound whatever its count. The census stores that count and rebuilds the index of blocked jobs, since release 0.1.0 keeps neither.
+   * A copy is {@code trusted} if it has just been restored from nothing. It is then sound whatever
+   * its count. The census stores that count and rebuilds the index of blocked jobs, since release
+   * 0.1.0 keeps neither.
    */
   public Census(Store copy, int shards, boolean trusted) {
     this.store = new BufferedStore(copy);

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * applies the difference, so no command can leave an index behind.
  *
  * @param status the status under which its queue counts it; null if it is deleted
- * @param rank the deadline that orders it among its queue's ready jobs, if a worker could take it now
+ * @param rank the deadline that orders it among its queue's ready jobs, if a worker could take it
+ *     now
  * @param blocked its deadline, if only the jobs ahead of it in its order key keep it from workers
  * @param timer when it is to be woken or purged
  */

@@ -8,8 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The unfinished jobs of each order key, as a linked list. Only the first job of a key can be leased, and it takes the earliest deadline of them all, so that an urgent job is not held up behind it. Each method saves the other jobs that it
- * changes; the caller saves the one that it passed.
+ * The unfinished jobs of each order key, as a linked list. Only the first job of a key can be
+ * leased, and it takes the earliest deadline of them all, so that an urgent job is not held up
+ * behind it. Each method saves the other jobs that it changes; the caller saves the one that it
+ * passed.
  */
 public final class OrderKeyQueues {
   /** The queue of one order key. */
@@ -49,7 +51,8 @@ public final class OrderKeyQueues {
     }
     job.inKeyQueue = true;
     TimeIndex.Entry entry = index(job);
-    KeyQueue keyQueue = ahead == null ? new KeyQueue(job.serial, job.serial, entry) : keyQueueOf(ahead);
+    KeyQueue keyQueue =
+        ahead == null ? new KeyQueue(job.serial, job.serial, entry) : keyQueueOf(ahead);
     if (ahead != null) {
       link(keyQueue, job.serial, ahead.next);
       link(keyQueue, ahead.serial, job.serial);
@@ -120,7 +123,10 @@ public final class OrderKeyQueues {
     return entry;
   }
 
-  /** Starts at the earliest entry so far, which was just deleted. A scan from the start would have to skip the deletion markers of all the entries before it. */
+  /**
+   * Starts at the earliest entry so far, which was just deleted. A scan from the start would have
+   * to skip the deletion markers of all the entries before it.
+   */
   private void findEarliest(Policy policy, KeyQueue keyQueue) {
     byte[] start = deadlinesKey(policy);
     store.scan(
@@ -149,10 +155,13 @@ public final class OrderKeyQueues {
   private void write(Policy policy, KeyQueue keyQueue, boolean stored) {
     store.set(
         key(Table.ORDER_KEY, policy),
-        Table.encode(new Stored(keyQueue.first, keyQueue.last, keyQueue.earliest.at(), keyQueue.earliest.serial())),
+        Table.encode(
+            new Stored(
+                keyQueue.first, keyQueue.last, keyQueue.earliest.at(), keyQueue.earliest.serial())),
         stored);
     StoredJob first = jobs.get(keyQueue.first);
-    if (first.earliestOfKey != keyQueue.earliest.at() || !first.indexEntries.equals(IndexEntries.of(first))) {
+    if (first.earliestOfKey != keyQueue.earliest.at()
+        || !first.indexEntries.equals(IndexEntries.of(first))) {
       first.earliestOfKey = keyQueue.earliest.at();
       jobs.save(first);
     }

@@ -54,7 +54,8 @@ public final class ShardCounters {
 
   /**
    * Notes an enqueue as applied, or returns false if it was before: the input replays when its
-   * committed offsets are lost. An old offset with a new timestamp is not a replay: it means that the topic was deleted and made again.
+   * committed offsets are lost. An old offset with a new timestamp is not a replay: it means that
+   * the topic was deleted and made again.
    */
   public boolean apply(Routed.Source source) {
     int partition = source.partition();

@@ -9,7 +9,8 @@ import java.util.function.Function;
 
 /**
  * The kinds of entry in a shard's one store. A key starts with its table's letter, and a value with
- * the format version. Numbers in keys have eight bytes, so that keys sort by them. Each comment below gives the rest of the key, and after the colon what the entry holds.
+ * the format version. Numbers in keys have eight bytes, so that keys sort by them. Each comment
+ * below gives the rest of the key, and after the colon what the entry holds.
  */
 public enum Table {
   /** One entry: the shard's counters and its place in each partition of the enqueue topic. */
@@ -64,7 +65,10 @@ public enum Table {
    * ones that are only ever reached through a counted one.
    */
   public static boolean isCounted(byte[] key) {
-    return !(COUNTERS.holds(key) || SEGMENT.holds(key) || ERROR.holds(key) || ASIDE_PART.holds(key));
+    return !(COUNTERS.holds(key)
+        || SEGMENT.holds(key)
+        || ERROR.holds(key)
+        || ASIDE_PART.holds(key));
   }
 
   boolean holds(byte[] key) {

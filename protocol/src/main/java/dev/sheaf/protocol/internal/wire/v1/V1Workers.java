@@ -105,7 +105,7 @@ public final class V1Workers {
     return kind.begin(Versioned.FIRST).fixed(worker.process()).number(worker.session());
   }
 
-  private static Map<Integer, Long> readGrants(In in) {
+  public static Map<Integer, Long> readGrants(In in) {
     Map<Integer, Long> seen = new HashMap<>();
     for (long left = in.upTo(JobId.MAX_SHARDS); left > 0; left--) {
       seen.put(in.count(), in.number());

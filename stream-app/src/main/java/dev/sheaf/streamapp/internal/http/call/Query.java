@@ -82,7 +82,11 @@ public final class Query {
 
   public @Nullable JobId id(String name) {
     String text = values.get(name);
-    return text == null ? null : jobId(name, text);
+    JobId id = text == null ? null : JobId.parse(text);
+    if (text != null && id == null) {
+      throw invalid(name + " must be a job's id, not " + Json.quote(text));
+    }
+    return id;
   }
 
   /** A comma list of queues or types, or null if the parameter is absent. */
@@ -118,14 +122,6 @@ public final class Query {
             .filter(part -> !part.isEmpty())
             .map(element)
             .collect(Collectors.toSet());
-  }
-
-  private static JobId jobId(String name, String text) {
-    JobId id = JobId.parse(text);
-    if (id == null) {
-      throw invalid(name + " must be a job's id, not " + Json.quote(text));
-    }
-    return id;
   }
 
   private static String oneOf(String name, String text, List<String> choices) {

@@ -2,7 +2,6 @@ package dev.sheaf.streamapp.internal.http.dashboard;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -67,18 +67,17 @@ final class WorkRequestTail {
   }
 
   private Collection<Presence> latest(KafkaConsumer<byte[], byte[]> reader) {
-    long deadline = System.nanoTime() + kafka.connection().timeout().toNanos();
+    Supplier<Duration> timeLeft = kafka.countdown("work requests");
     long since = System.currentTimeMillis() - WorkRequest.STALE_MS;
     OffsetAndTimestamp first =
-        reader.offsetsForTimes(Map.of(partition, since), timeLeft(deadline)).get(partition);
+        reader.offsetsForTimes(Map.of(partition, since), timeLeft.get()).get(partition);
     if (first == null) {
       return List.of();
     }
-    long end =
-        requireNonNull(reader.endOffsets(List.of(partition), timeLeft(deadline)).get(partition));
+    long end = requireNonNull(reader.endOffsets(List.of(partition), timeLeft.get()).get(partition));
     Map<WorkerId, Presence> latest = new HashMap<>();
     reader.seek(partition, first.offset());
-    while (reader.position(partition, timeLeft(deadline)) < end) {
+    while (reader.position(partition, timeLeft.get()) < end) {
       for (ConsumerRecord<byte[], byte[]> record : reader.poll(POLL)) {
         try {
           WorkRequest request = WorkRequest.decode(record.value());
@@ -90,13 +89,5 @@ final class WorkRequestTail {
       }
     }
     return latest.values();
-  }
-
-  private static Duration timeLeft(long deadline) {
-    long nanos = deadline - System.nanoTime();
-    if (nanos <= 0) {
-      throw new UnavailableException("Kafka did not give the work requests in time", null);
-    }
-    return Duration.ofNanos(nanos);
   }
 }

@@ -64,7 +64,7 @@ public final class JobRoutes {
 
   private CompletableFuture<Response> errors(Call call) {
     JobId id = call.id();
-    Paging paging = new Paging(call.query());
+    Paging paging = Paging.of(call.query());
     int from = call.query().integer("from", 0, Integer.MAX_VALUE, -1);
     return history(id).thenApply(history -> page("/jobs/" + id + "/errors", history, paging, from));
   }

@@ -10,28 +10,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A listing's order and size, and the links between its pages. A page starts behind {@code from}.
  */
-final class Paging {
+record Paging(Query query, boolean descending, int limit) {
   static final List<String> PARAMETERS = List.of("from", "order", "limit");
 
   private static final int DEFAULT_LIMIT = 50;
   private static final int MAX_LIMIT = 2_000;
 
-  private final Query query;
-  private final boolean descending;
-  private final int limit;
-
-  Paging(Query query) {
-    this.query = query;
-    this.descending = query.choice("order", List.of("asc", "desc")).equals("desc");
-    this.limit = query.integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT);
-  }
-
-  boolean descending() {
-    return descending;
-  }
-
-  int limit() {
-    return limit;
+  static Paging of(Query query) {
+    boolean descending = query.choice("order", List.of("asc", "desc")).equals("desc");
+    return new Paging(query, descending, query.integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT));
   }
 
   /**

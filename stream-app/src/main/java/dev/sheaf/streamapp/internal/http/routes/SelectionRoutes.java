@@ -33,7 +33,7 @@ public final class SelectionRoutes {
 
   private CompletableFuture<Response> list(Call call) {
     Query query = call.query();
-    Paging paging = new Paging(query);
+    Paging paging = Paging.of(query);
     return queries
         .list(query.filter(), query.id("from"), paging.descending(), paging.limit(), true)
         .thenApply(

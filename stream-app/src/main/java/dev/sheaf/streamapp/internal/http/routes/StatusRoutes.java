@@ -24,11 +24,6 @@ public final class StatusRoutes {
   private final Supplier<Optional<String>> whyNotReady;
   private final Supplier<Optional<String>> whyNotCaughtUp;
 
-  /** For an instance with no standbys, which has caught up as soon as it is ready. */
-  public StatusRoutes(PrometheusMeterRegistry meters, Supplier<Optional<String>> whyNotReady) {
-    this(meters, whyNotReady, whyNotReady);
-  }
-
   public StatusRoutes(
       PrometheusMeterRegistry meters,
       Supplier<Optional<String>> whyNotReady,

@@ -100,20 +100,14 @@ public final class KafkaClients {
   /** A producer that gives up on a record after {@code timeout}. */
   public Producer<byte[], byte[]> producer(Duration timeout) {
     int millis = (int) timeout.toMillis();
+    Map<String, Object> fixed = new HashMap<>();
+    fixed.put("acks", "all");
+    fixed.put("enable.idempotence", true);
+    fixed.put("linger.ms", 0);
+    fixed.put("delivery.timeout.ms", millis);
+    fixed.put("request.timeout.ms", millis / 2);
     Map<String, Object> config =
-        config(
-            Map.of("batch.size", 65_536, "retry.backoff.ms", 20, "max.block.ms", millis),
-            Map.of(
-                "acks",
-                "all",
-                "enable.idempotence",
-                true,
-                "linger.ms",
-                0,
-                "delivery.timeout.ms",
-                millis,
-                "request.timeout.ms",
-                millis / 2));
+        config(Map.of("batch.size", 65_536, "retry.backoff.ms", 20, "max.block.ms", millis), fixed);
     return create(
         () -> new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
   }
@@ -121,17 +115,11 @@ public final class KafkaClients {
   /** A consumer of committed records, in no group unless {@code required} names one. */
   public KafkaConsumer<byte[], byte[]> consumer(
       Map<String, Object> defaults, Map<String, Object> required) {
-    Map<String, Object> fixed =
-        new HashMap<>(
-            Map.of(
-                "isolation.level",
-                "read_committed",
-                "allow.auto.create.topics",
-                false,
-                "enable.auto.commit",
-                false,
-                "auto.offset.reset",
-                "earliest"));
+    Map<String, Object> fixed = new HashMap<>();
+    fixed.put("isolation.level", "read_committed");
+    fixed.put("allow.auto.create.topics", false);
+    fixed.put("enable.auto.commit", false);
+    fixed.put("auto.offset.reset", "earliest");
     fixed.putAll(required);
     Map<String, Object> config = config(defaults, fixed);
     return create(
@@ -164,10 +152,8 @@ public final class KafkaClients {
     } catch (SheafException e) {
       if (e.getCause() instanceof UnknownTopicOrPartitionException) {
         throw new SheafException(
-            kafka
-                + " has no topic "
-                + topic
-                + "; start the Sheaf service first, or check the namespace",
+            "%s has no topic %s; start the Sheaf service first, or check the namespace"
+                .formatted(kafka, topic),
             e);
       }
       throw e;

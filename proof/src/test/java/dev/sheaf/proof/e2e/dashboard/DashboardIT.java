@@ -38,7 +38,7 @@ class DashboardIT {
   static void start() throws IOException {
     browser = new Browser();
     sheaf = Sheaf.start(2);
-    home = url(serve(HttpSettings.loopback(0)));
+    home = url(serve(new HttpSettings(HttpSettings.DEFAULT_HOST, 0, null, false)));
     // Before any test has enqueued.
     browser.open(home);
     browser.sees("main", "No jobs yet", "sheaf enqueue");

@@ -89,7 +89,11 @@ final class Api {
   final HttpApi server;
 
   Api(Sheaf sheaf, int instance) {
-    this(sheaf, instance, HttpSettings.loopback(0), sheaf.connection());
+    this(
+        sheaf,
+        instance,
+        new HttpSettings(HttpSettings.DEFAULT_HOST, 0, null, false),
+        sheaf.connection());
   }
 
   Api(Sheaf sheaf, int number, HttpSettings settings, Connection connection) {

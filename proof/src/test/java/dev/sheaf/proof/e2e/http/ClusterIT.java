@@ -97,7 +97,10 @@ class ClusterIT {
     Api api = apis.get(0);
     Api impatient =
         new Api(
-            sheaf, 1, HttpSettings.loopback(0), sheaf.connection().timeout(Duration.ofSeconds(2)));
+            sheaf,
+            1,
+            new HttpSettings(HttpSettings.DEFAULT_HOST, 0, null, false),
+            sheaf.connection().timeout(Duration.ofSeconds(2)));
     String job = "{'type':'t','queue':'counted','payload':1,'unique_key':'%d'}";
     String jobs = IntStream.range(0, 40).mapToObj(job::formatted).collect(Collectors.joining(","));
     List<String> ids =

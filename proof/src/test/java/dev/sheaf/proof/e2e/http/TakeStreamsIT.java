@@ -106,7 +106,12 @@ class TakeStreamsIT {
   void errorEndsAnInstancesStreamsAndTheNextStreamWorks(KafkaClientFault.Place place)
       throws IOException {
     KafkaClientFault fault = new KafkaClientFault();
-    Api faulty = new Api(sheaf, 0, HttpSettings.loopback(0), fault.in(sheaf.connection()));
+    Api faulty =
+        new Api(
+            sheaf,
+            0,
+            new HttpSettings(HttpSettings.DEFAULT_HOST, 0, null, false),
+            fault.in(sheaf.connection()));
     fault.throwOnceAt(place);
     assertThat(faulty.take("queue=" + place).ended).succeedsWithin(Sheaf.PATIENCE);
 

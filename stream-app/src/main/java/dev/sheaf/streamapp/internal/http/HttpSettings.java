@@ -38,11 +38,6 @@ public record HttpSettings(String host, int port, @Nullable String token, boolea
     }
   }
 
-  /** With no token, on {@link #DEFAULT_HOST}. */
-  public static HttpSettings loopback(int port) {
-    return new HttpSettings(DEFAULT_HOST, port, null, false);
-  }
-
   /** Leaves out the token. */
   @Override
   public String toString() {

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
@@ -66,13 +67,8 @@ public final class TopicSetup {
     int made = existing.stream().mapToInt(topic -> topic.partitions().size()).min().orElse(0);
     if (made != 0 && shards != 0 && shards != made) {
       throw new SheafException(
-          "namespace "
-              + topics.namespace()
-              + " was made with "
-              + made
-              + " shards, not "
-              + shards
-              + "; the count cannot change, so leave out --shards or use another --namespace");
+          "namespace %s was made with %d shards, not %d; the count cannot change, so leave out --shards or use another --namespace"
+              .formatted(topics.namespace(), made, shards));
     }
     return new Layout(
         topics,
@@ -153,15 +149,7 @@ public final class TopicSetup {
 
   /** Those of these topics that exist. */
   public Map<String, TopicDescription> describe(Collection<String> names) {
-    Map<String, TopicDescription> found = new HashMap<>();
-    admin
-        .describeTopics(names)
-        .topicNameValues()
-        .forEach(
-            (name, call) ->
-                unless(UnknownTopicOrPartitionException.class, name, call)
-                    .ifPresent(topic -> found.put(name, topic)));
-    return found;
+    return ofExisting(admin.describeTopics(names).topicNameValues(), name -> name);
   }
 
   /** How many partitions each of these topics has, if it exists and this user may see it. */
@@ -242,45 +230,38 @@ public final class TopicSetup {
     } else {
       remedy = "stop the service, delete the topic and start again";
     }
-    return "topic "
-        + spec.name()
-        + " has "
-        + found
-        + " partitions and must have "
-        + spec.partitions()
-        + "; "
-        + remedy;
+    return "topic %s has %d partitions and must have %d; %s"
+        .formatted(spec.name(), found, spec.partitions(), remedy);
   }
 
   /** Instances that disagreed on the direct queues would treat one queue in two ways. */
   private List<String> strayDirectTopics(Layout layout) {
     String prefix = topics.direct("");
+    String problem =
+        "topic %s exists, so --direct-queues must name %s; to make it an ordinary queue, delete the topic";
     return names().stream()
-        .filter(
-            name ->
-                name.startsWith(prefix)
-                    && !layout.directQueues().contains(name.substring(prefix.length())))
+        .filter(name -> name.startsWith(prefix))
+        .map(name -> name.substring(prefix.length()))
+        .filter(queue -> !layout.directQueues().contains(queue))
         .sorted()
-        .map(
-            name ->
-                "topic "
-                    + name
-                    + " exists, so --direct-queues must name "
-                    + name.substring(prefix.length())
-                    + "; to make it an ordinary queue, delete the topic")
+        .map(queue -> problem.formatted(topics.direct(queue), queue))
         .toList();
   }
 
   /** Leaves out a topic too new for the broker to know. Whoever created that one checks it. */
   Map<String, Config> settings(Collection<String> names) {
-    Map<String, Config> found = new HashMap<>();
-    admin
-        .describeConfigs(names.stream().map(TopicSetup::resource).toList())
-        .values()
-        .forEach(
-            (topic, call) ->
-                unless(UnknownTopicOrPartitionException.class, topic.name(), call)
-                    .ifPresent(config -> found.put(topic.name(), config)));
+    List<ConfigResource> resources = names.stream().map(TopicSetup::resource).toList();
+    return ofExisting(admin.describeConfigs(resources).values(), ConfigResource::name);
+  }
+
+  /** The calls' results by topic, without the topics that the broker does not know. */
+  private <K, T> Map<String, T> ofExisting(
+      Map<K, KafkaFuture<T>> calls, Function<K, String> topic) {
+    Map<String, T> found = new HashMap<>();
+    calls.forEach(
+        (key, call) ->
+            unless(UnknownTopicOrPartitionException.class, topic.apply(key), call)
+                .ifPresent(result -> found.put(topic.apply(key), result)));
     return found;
   }
 
@@ -289,24 +270,14 @@ public final class TopicSetup {
     Map<String, Config> configs = settings(specs.stream().map(TopicSpec::name).toList());
     for (TopicSpec spec : specs) {
       Optional<Config> config = Optional.ofNullable(configs.get(spec.name()));
-      spec.required()
-          .forEach(
-              (name, wanted) -> {
-                String actual =
-                    config.map(all -> all.get(name)).map(ConfigEntry::value).orElse(wanted);
-                if (!satisfies(name, actual, wanted)
-                    && !(mend && set(spec, name, actual, wanted))) {
-                  problems.add(
-                      "topic "
-                          + spec.name()
-                          + " has "
-                          + name
-                          + "="
-                          + actual
-                          + "; set it to "
-                          + wanted);
-                }
-              });
+      for (String name : spec.required().keySet()) {
+        String wanted = requireNonNull(spec.required().get(name));
+        String actual = config.map(all -> all.get(name)).map(ConfigEntry::value).orElse(wanted);
+        if (!satisfies(name, actual, wanted) && !(mend && set(spec, name, actual, wanted))) {
+          problems.add(
+              "topic %s has %s=%s; set it to %s".formatted(spec.name(), name, actual, wanted));
+        }
+      }
     }
     return problems;
   }

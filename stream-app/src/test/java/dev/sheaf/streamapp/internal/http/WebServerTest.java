@@ -41,7 +41,7 @@ class WebServerTest {
 
   @BeforeAll
   static void start() {
-    open = new WebServer(HttpSettings.loopback(0), routes());
+    open = new WebServer(new HttpSettings(HttpSettings.DEFAULT_HOST, 0, null, false), routes());
     locked = new WebServer(new HttpSettings("127.0.0.1", 0, "s3cret", false), routes());
   }
 
@@ -221,7 +221,8 @@ class WebServerTest {
               asked.complete(null);
               return answer;
             });
-    WebServer server = new WebServer(HttpSettings.loopback(0), List.of(slow));
+    WebServer server =
+        new WebServer(new HttpSettings(HttpSettings.DEFAULT_HOST, 0, null, false), List.of(slow));
     try (Socket waiting = new Socket("127.0.0.1", server.port());
         Socket idle = new Socket("127.0.0.1", server.port())) {
       waiting
@@ -260,7 +261,9 @@ class WebServerTest {
             + "000000040000000000"
             + "000011010500000001"
             + "828601096c6f63616c686f737404022f73";
-    try (WebServer server = new WebServer(HttpSettings.loopback(0), List.of(slow));
+    try (WebServer server =
+            new WebServer(
+                new HttpSettings(HttpSettings.DEFAULT_HOST, 0, null, false), List.of(slow));
         Socket socket = new Socket("127.0.0.1", server.port())) {
       socket.getOutputStream().write(HexFormat.of().parseHex(get));
       ServletApiRequest request = asked.get(20, TimeUnit.SECONDS);
@@ -281,7 +284,11 @@ class WebServerTest {
 
   @Test
   void busyPortIsOneLine() {
-    assertThatThrownBy(() -> new WebServer(HttpSettings.loopback(open.port()), List.of()))
+    assertThatThrownBy(
+            () ->
+                new WebServer(
+                    new HttpSettings(HttpSettings.DEFAULT_HOST, open.port(), null, false),
+                    List.of()))
         .isInstanceOf(SheafException.class)
         .hasMessageContaining("127.0.0.1:" + open.port())
         .hasMessageNotContaining("\n");

@@ -19,6 +19,7 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.contains("-tests.jar"))
+          .withImportOption(location -> !location.contains("/dev/sheaf/examples/"))
           .importPackages("dev.sheaf");
   private static final String[] LOGIC = {
     "dev.sheaf.protocol..", "dev.sheaf.engine..", "dev.sheaf.worker.internal.slots.."

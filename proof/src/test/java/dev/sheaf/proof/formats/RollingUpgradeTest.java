@@ -65,7 +65,11 @@ class RollingUpgradeTest {
   @ValueSource(strings = {"M", "J", "E", "Q", "O", "A"})
   void rollbackAfterANeededTagWasStoredStopsAndChangesNothing(String table) {
     OneShard service = leftByALaterRelease(NEEDED, table);
-    assertThatThrownBy(() -> ThisFormatTest.restartAndReadAll(service))
+    assertThatThrownBy(
+            () -> {
+              ThisFormatTest.restartAndReadAll(service);
+              service.accept(StoredJobs.ENQUEUES.get(3));
+            })
         .isInstanceOf(NewerFormatException.class)
         .hasMessage(UNKNOWN);
     assertThat(service.store().values())

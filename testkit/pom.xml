@@ -33,4 +33,59 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Holds the public Java API to the last release's, which "proof/release VERSION" writes with its api flag. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/../proof/src/test/resources/api/0.1.0.jar</path>
+                </file>
+              </oldVersion>
+              <newVersions>
+                <file implementation="japicmp.maven.ConfigurationFile">
+                  <path>${project.basedir}/../client/target/sheaf-client-${project.version}.jar</path>
+                </file>
+                <file implementation="japicmp.maven.ConfigurationFile">
+                  <path>${project.basedir}/../worker/target/sheaf-worker-${project.version}.jar</path>
+                </file>
+                <file implementation="japicmp.maven.ConfigurationFile">
+                  <path>${project.basedir}/target/sheaf-testkit-${project.version}.jar</path>
+                </file>
+              </newVersions>
+              <parameter>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -99,8 +99,8 @@
             <configurationParameters>junit.jupiter.testmethod.order.default=</configurationParameters>
           </properties>
           <excludes>
-            <!-- ShortSetIT runs these. -->
-            <exclude>%regex[.*/faults/(?!ShortSetIT).*]</exclude>
+            <!-- ShortSetIT runs the other fault tests. Failsafe takes no negation in a pattern. -->
+            <exclude>%regex[.*/faults/([^S]|S[^h]).*]</exclude>
             <exclude>**/*$*</exclude>
           </excludes>
           <!-- This module has no jar. -->

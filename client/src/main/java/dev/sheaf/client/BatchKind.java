@@ -61,6 +61,10 @@ public final class BatchKind<P, I> {
     return with(batching.dedup());
   }
 
+  public BatchKind<P, I> dedupBy(String itemPath) {
+    return with(batching.dedupBy(itemPath));
+  }
+
   public BatchKind<P, I> sorted() {
     return with(batching.sorted());
   }
@@ -79,6 +83,15 @@ public final class BatchKind<P, I> {
 
   public BatchKind<P, I> maxDelay(Duration delay) {
     return with(batching.maxDelay(delay));
+  }
+
+  /** Set {@link #maxDelay} before this. */
+  public BatchKind<P, I> quiet(Duration quiet) {
+    return with(batching.quiet(quiet));
+  }
+
+  public BatchKind<P, I> minInterval(Duration interval) {
+    return with(batching.minInterval(interval));
   }
 
   /** An enqueue that contributes the payload's list. */

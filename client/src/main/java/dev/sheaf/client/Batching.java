@@ -37,6 +37,15 @@ public final class Batching {
     return new Batching(json.deepCopy().put("dedup", true));
   }
 
+  /**
+   * Lets the latest win: an item replaces the one with an equal value at {@code path} in the open
+   * batch, and goes to the end of the list. Every item must have the path. Add an {@linkplain
+   * Enqueue#orderKey order key}, so that an older batch cannot finish after a newer one.
+   */
+  public Batching dedupBy(String path) {
+    return new Batching(json.deepCopy().put("dedup_by", path));
+  }
+
   /** Sorts the list, in jq's order. */
   public Batching sorted() {
     return new Batching(json.deepCopy().put("sorted", true));
@@ -59,6 +68,22 @@ public final class Batching {
   /** Keeps a batch from workers for this long, unless it fills first. The default is no delay. */
   public Batching maxDelay(Duration delay) {
     return new Batching(json.deepCopy().put("max_delay", delay.toString()));
+  }
+
+  /**
+   * Keeps a batch from workers until nothing has joined it for this long. It needs a {@link
+   * #maxDelay}, which still ends the wait. On a {@link BatchKind}, set that first.
+   */
+  public Batching quiet(Duration quiet) {
+    return new Batching(json.deepCopy().put("quiet", quiet.toString()));
+  }
+
+  /**
+   * Keeps the first starts of one key's batches at least this far apart. A batch goes on filling
+   * while it waits, and its {@code max_latency} counts from the end of the wait.
+   */
+  public Batching minInterval(Duration interval) {
+    return new Batching(json.deepCopy().put("min_interval", interval.toString()));
   }
 
   JsonNode json() {

@@ -8,6 +8,8 @@ import dev.sheaf.client.internal.bind.OffsetKeys;
 import dev.sheaf.client.internal.send.CheckedSettings;
 import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Idempotency;
+import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.Times;
@@ -17,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class Enqueue {
   private final ObjectNode json;
 
-  /** Lets sending skip the check of a kind's settings. Null with no kind, or after any setter. */
+  /**
+   * Lets sending skip the check of a kind's settings. Null with no kind, or after a change to them.
+   */
   private final @Nullable CheckedSettings settings;
 
   /** Null unless the payload has a time with a named zone. */
@@ -94,6 +99,30 @@ public final class Enqueue {
   /** Jobs of one queue and order key run one at a time, in enqueue order, through their retries. */
   public Enqueue orderKey(String key) {
     return with(copy().put("order_key", key));
+  }
+
+  /**
+   * Makes resending safe: within 24 hours of its first acceptance, the same enqueue with the same
+   * key adds nothing, even after its job has gone, and gets the first one's receipt.
+   */
+  public Enqueue idempotencyKey(String key) {
+    return new Enqueue(
+        copy().put(Idempotency.KEY, checked(() -> Names.key(Idempotency.KEY, key))),
+        settings,
+        keys);
+  }
+
+  /** Like {@link #idempotencyKey(String)}, for a window of up to 7 days. */
+  public Enqueue idempotencyKey(String key, Duration window) {
+    return with(idempotencyKey(key).json.put("idempotency_window", window.toString()));
+  }
+
+  /**
+   * Gives this enqueue a random {@linkplain #idempotencyKey(String) idempotency key}, unless it has
+   * one. To resend it, send the returned object again.
+   */
+  public Enqueue idempotent() {
+    return json.hasNonNull(Idempotency.KEY) ? this : idempotencyKey(UUID.randomUUID().toString());
   }
 
   /** How many retries follow the first attempt. The default is 25. */

@@ -5,6 +5,9 @@ public interface Receipt extends JobInfo {
   /** Whether the enqueue joined a batch that was already open. */
   boolean folded();
 
-  /** Whether another job held the unique key, so that the enqueue added nothing. */
+  /**
+   * Whether the enqueue added nothing: another job held its unique key, or it was a resend. The
+   * receipt of a resend is otherwise the first one's.
+   */
   boolean duplicate();
 }

@@ -69,9 +69,11 @@ public final class Messages {
           30_000,
           new BatchRule(
               "k",
-              new BatchRule.ListForm(9, ".a", true, false, true, new BatchRule.Jq("w", "f")),
+              new BatchRule.ListForm(9, ".a", true, false, true, new BatchRule.Jq("w", "f"), null),
               500,
-              7),
+              7,
+              0,
+              0),
           new UniqueRule("u", UniqueRule.Scope.EXISTS),
           "o",
           3,

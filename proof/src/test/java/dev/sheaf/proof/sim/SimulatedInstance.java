@@ -86,6 +86,11 @@ final class SimulatedInstance implements Outlet {
   }
 
   @Override
+  public long foldedUpTo() {
+    return 0;
+  }
+
+  @Override
   public void needMailboxes(String pool, int members) {
     cluster.pool.needMailboxes(members);
   }

@@ -68,6 +68,11 @@ final class Throwing implements Events {
       }
 
       @Override
+      public long foldedUpTo() {
+        return 0;
+      }
+
+      @Override
       public void needMailboxes(String pool, int members) {
         outlet.needMailboxes(pool, members);
       }

@@ -80,13 +80,18 @@ public final class DispatcherLoad implements Outlet {
   }
 
   @Override
-  public void send(String topic, int partition, byte @Nullable [] key, byte[] value) {
+  public void send(String topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {
     sent.add(new Sent(partition, value));
   }
 
   @Override
   public boolean exists(String topic, int partition) {
     return true;
+  }
+
+  @Override
+  public long foldedUpTo() {
+    return 0;
   }
 
   @Override

@@ -31,7 +31,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class JobQueriesTest {
-  private static final Policy POLICY = new Policy("q", "t", 0, null, null, null, null, null, null);
+  private static final Policy POLICY =
+      Policy.ofFirstRelease("q", "t", 0, null, null, null, null, null, null);
 
   /** Shards that answer in short slices of random length, some of them empty. */
   private static final class Shards implements Channel {

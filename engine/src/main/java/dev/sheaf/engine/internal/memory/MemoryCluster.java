@@ -1,5 +1,7 @@
 package dev.sheaf.engine.internal.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.engine.internal.dispatch.Grant;
 import dev.sheaf.engine.internal.route.Router;
 import dev.sheaf.engine.internal.shard.Shard;
@@ -129,7 +131,12 @@ public final class MemoryCluster implements Outlet {
   }
 
   @Override
-  public void send(String topic, int partition, byte @Nullable [] key, byte[] value) {
+  public void send(String topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {
+    if (value == null) {
+      // What drain gives for a tombstone is its key.
+      written.computeIfAbsent(topic, unused -> new ArrayList<>()).add(requireNonNull(key));
+      return;
+    }
     if (value.length > Frame.MAX_RECORD_BYTES) {
       throw new IllegalStateException(
           "a record of " + value.length + " bytes is too large for " + topic);
@@ -148,6 +155,11 @@ public final class MemoryCluster implements Outlet {
 
   @Override
   public void needMailboxes(String pool, int members) {}
+
+  @Override
+  public long foldedUpTo() {
+    return inTransit.isEmpty() ? now : 0;
+  }
 
   /**
    * Leases the most urgent ready job of these queues (none for all), as a grant would. It stands in

@@ -50,7 +50,9 @@ final class ParseCache {
     ValidEnqueue enqueue = recall(text, offset, length, acceptedAt);
     if (enqueue == null) {
       enqueue = EnqueueParser.parse(text, offset, length, acceptedAt);
-      if (enqueue.policy().listForm() != null && misses++ % LEARN_EVERY == 0) {
+      if (enqueue.policy().listForm() != null
+          && enqueue.policy().large() == null
+          && misses++ % LEARN_EVERY == 0) {
         learn(text, offset, length, enqueue);
       }
     }
@@ -82,10 +84,10 @@ final class ParseCache {
     try {
       List<byte[]> items = ListText.plainItems(text, open, after);
       if (items == null) {
-        items = EnqueueParser.items(text, open, after - open, known.depth);
+        items = EnqueueParser.items(text, open, after - open, known.depth, null);
       }
       ValidEnqueue enqueue =
-          new ValidEnqueue(known.policy, acceptedAt, false, known.empty.with(items));
+          new ValidEnqueue(known.policy, acceptedAt, false, known.empty.with(items), null);
       EnqueueParser.checkSizes(enqueue);
       return enqueue;
     } catch (Refusal refusal) {

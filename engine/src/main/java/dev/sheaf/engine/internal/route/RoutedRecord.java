@@ -1,5 +1,6 @@
 package dev.sheaf.engine.internal.route;
 
+import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
@@ -41,7 +42,11 @@ final class RoutedRecord {
               in.number(),
               in.optional(i -> new Caller(i.fixed(), i.number(), i.count())),
               new ValidEnqueue(
-                  readShared(in, policies, newPolicy), in.number(), in.flag(), readPayload(in))));
+                  readShared(in, policies, newPolicy),
+                  in.number(),
+                  in.flag(),
+                  readPayload(in),
+                  in.optional(i -> new Idempotency(i.text(), i.number())))));
     }
     return enqueues;
   }
@@ -102,6 +107,7 @@ final class RoutedRecord {
     } else {
       out.flag(false).bytes(enqueue.payload().json());
     }
+    out.optional(enqueue.idempotency(), (o, once) -> o.text(once.key()).number(once.windowMs()));
   }
 
   /** Returns whether the policy is new, and so must be spelled. */

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds back what a shard sends, so that a step that fails has sent nothing. */
 final class HeldOutlet implements Outlet {
-  private record Held(String topic, int partition, byte @Nullable [] key, byte[] value) {}
+  private record Held(
+      String topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {}
 
   private final Outlet outlet;
   private final List<Held> held = new ArrayList<>();
@@ -19,10 +20,16 @@ final class HeldOutlet implements Outlet {
   }
 
   @Override
-  public void send(String topic, int partition, byte @Nullable [] key, byte[] value) {
-    Frame.checkSize("a message", value.length);
+  public void send(String topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {
+    int size = value == null ? 0 : value.length;
+    Frame.checkSize("a message", size);
     held.add(new Held(topic, partition, key, value));
-    bytes += 100 + value.length;
+    bytes += 100 + size;
+  }
+
+  @Override
+  public long foldedUpTo() {
+    return outlet.foldedUpTo();
   }
 
   @Override

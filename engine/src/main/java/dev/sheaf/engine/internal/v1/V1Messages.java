@@ -25,7 +25,8 @@ public final class V1Messages {
               readSource(in),
               in.number(),
               in.optional(V1Values::readCaller),
-              new ValidEnqueue(readPolicy(in, policies), in.number(), in.flag(), readPayload(in))));
+              new ValidEnqueue(
+                  readPolicy(in, policies), in.number(), in.flag(), readPayload(in), null)));
     }
     return enqueues;
   }

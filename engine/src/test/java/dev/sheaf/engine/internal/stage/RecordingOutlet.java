@@ -31,5 +31,10 @@ public final class RecordingOutlet implements Outlet {
   }
 
   @Override
+  public long foldedUpTo() {
+    return 0;
+  }
+
+  @Override
   public void needMailboxes(String pool, int members) {}
 }

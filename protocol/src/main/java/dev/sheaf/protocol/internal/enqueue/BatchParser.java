@@ -1,5 +1,7 @@
 package dev.sheaf.protocol.internal.enqueue;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonPath;
@@ -8,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks an enqueue's {@code batch} and prepares the payload for it. */
 public final class BatchParser {
-  private static final List<String> LIST_ONLY = List.of("limit", "path", "dedup", "sorted");
+  private static final List<String> LIST_ONLY =
+      List.of("limit", "path", "dedup", "dedup_by", "sorted");
   private static final List<String> FIELDS =
       List.of(
           "limit",
@@ -20,18 +23,39 @@ public final class BatchParser {
           "when",
           "fold",
           "max_bytes",
-          "max_delay");
+          "max_delay",
+          "dedup_by",
+          "quiet",
+          "min_interval");
 
   record Parsed(BatchRule rule, Payload payload) {}
 
   private final Fields fields;
   private final String type;
   private final JsonNode payload;
+  private final @Nullable PayloadRef large;
 
-  BatchParser(JsonNode batch, String type, JsonNode payload) {
+  /** With {@code large}, the payload is not at hand, and {@code payload} is ignored. */
+  BatchParser(JsonNode batch, String type, JsonNode payload, @Nullable PayloadRef large) {
     this.fields = new Fields("batch", batch, FIELDS);
     this.type = type;
     this.payload = payload;
+    this.large = large;
+  }
+
+  /** Refuses a list with an item that has nothing at {@code dedup_by}. */
+  public static void checkItems(JsonNode list, JsonPath dedupBy) {
+    for (int i = 0; i < list.size(); i++) {
+      if (dedupBy.find(list.get(i)) == null) {
+        throw Refusal.of(
+            "batch.dedup_by",
+            Json.quote(dedupBy.toString())
+                + " matches nothing in item "
+                + i
+                + " of the list, "
+                + Json.show(list.get(i)));
+      }
+    }
   }
 
   /** Where {@code batch} expects a list in the payload; null for the custom form. */
@@ -79,6 +103,14 @@ public final class BatchParser {
       }
       return list(limit, match.path(), match.dedup(), match.sorted(), jq);
     }
+    if (large != null) {
+      throw new Refusal(
+          Refusal.Kind.TOO_LARGE,
+          "batch",
+          "a payload above "
+              + Limits.ENQUEUE_BYTES
+              + " bytes cannot go with a custom fold; use the list form, or no batch");
+    }
     if (fields.flag("bisect")) {
       throw fields.refuse("bisect", "needs the list form: a custom fold cannot be taken apart");
     }
@@ -89,7 +121,11 @@ public final class BatchParser {
 
   private Parsed list(
       int limit, JsonPath path, boolean dedup, boolean sorted, BatchRule.@Nullable Jq asSent) {
-    Payload.Listed listed = ListCutter.cut(payload, path);
+    Payload.Listed listed = large != null ? large.listStandIn() : ListCutter.cut(payload, path);
+    JsonPath dedupBy = dedupBy(dedup, sorted);
+    if (dedupBy != null && large == null) {
+      checkItems(requireNonNull(path.find(payload)), dedupBy);
+    }
     JsonNode key = fields.get("key");
     return new Parsed(
         rule(
@@ -102,16 +138,33 @@ public final class BatchParser {
                 dedup,
                 sorted,
                 fields.flag("bisect"),
-                asSent)),
+                asSent,
+                dedupBy == null ? null : Names.whole("batch.dedup_by", dedupBy.toString()))),
         listed);
   }
 
+  private @Nullable JsonPath dedupBy(boolean dedup, boolean sorted) {
+    String text = fields.text("dedup_by");
+    if (text != null && (dedup || sorted)) {
+      throw fields.refuse(
+          "dedup_by",
+          "cannot go with " + (dedup ? "dedup" : "sorted") + ", which reorders the list");
+    }
+    return text == null ? null : DerivedKey.path("batch.dedup_by", text);
+  }
+
   private BatchRule rule(String key, BatchRule.Form form) {
+    if (fields.has("quiet") && !fields.has("max_delay")) {
+      throw fields.refuse(
+          "quiet", "needs a max_delay, or a steady flow would hold the batch to its deadline");
+    }
     return new BatchRule(
         key,
         form,
         (int) fields.integer("max_bytes", 1, Limits.ENQUEUE_BYTES, BatchRule.DEFAULT_MAX_BYTES),
-        fields.duration("max_delay", BatchRule.NO_DELAY_GIVEN));
+        fields.duration("max_delay", BatchRule.NO_DELAY_GIVEN),
+        fields.duration("quiet", 0),
+        fields.duration("min_interval", 0));
   }
 
   private String expression(String field) {

@@ -4,16 +4,27 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import org.jspecify.annotations.Nullable;
 
-/** Which batch an enqueue belongs to, and how that batch fills if this enqueue opens it. */
+/**
+ * Which batch an enqueue belongs to, and how that batch fills if this enqueue opens it.
+ *
+ * @param quietMs 0 if not given
+ * @param minIntervalMs 0 if not given
+ */
 public record BatchRule(
     @JsonProperty("k") String key,
     @JsonProperty("f") Form form,
     @JsonProperty("mb") int maxBytes,
-    @JsonProperty("md") long maxDelayMs) {
+    @JsonProperty("md") long maxDelayMs,
+    @JsonProperty("q") long quietMs,
+    @JsonProperty("mi") long minIntervalMs) {
   public static final int DEFAULT_MAX_BYTES = 524_288;
 
   /** {@code maxDelayMs} when none was given: the default depends on the queue. */
   public static final long NO_DELAY_GIVEN = -1;
+
+  BatchRule withKey(String otherKey) {
+    return new BatchRule(otherKey, form, maxBytes, maxDelayMs, quietMs, minIntervalMs);
+  }
 
   /** The list form or the custom form. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
@@ -31,6 +42,7 @@ public record BatchRule(
    *
    * @param path in its canonical spelling
    * @param asSent the jq that spelled this form, if it came as jq
+   * @param dedupBy a path within an item, in its canonical spelling
    */
   public record ListForm(
       @JsonProperty("n") int limit,
@@ -38,15 +50,22 @@ public record BatchRule(
       boolean dedup,
       boolean sorted,
       boolean bisect,
-      @Nullable Jq asSent)
+      @Nullable Jq asSent,
+      @JsonProperty("by") @Nullable String dedupBy)
       implements Form {
     @Override
     public String when() {
+      if (dedupBy != null) {
+        return Templates.whenLatest(path, dedupBy, limit);
+      }
       return asSent != null ? asSent.when() : Templates.when(path, limit);
     }
 
     @Override
     public String fold() {
+      if (dedupBy != null) {
+        return Templates.foldLatest(path, dedupBy);
+      }
       return asSent != null ? asSent.fold() : Templates.fold(path, dedup, sorted);
     }
   }

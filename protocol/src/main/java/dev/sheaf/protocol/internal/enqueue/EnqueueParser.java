@@ -1,6 +1,7 @@
 package dev.sheaf.protocol.internal.enqueue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonFault;
 import dev.sheaf.protocol.internal.json.JsonPath;
@@ -28,7 +29,10 @@ public final class EnqueueParser {
           "order_key",
           "retry_limit",
           "backoff",
-          "retention");
+          "retention",
+          Idempotency.KEY,
+          Idempotency.WINDOW,
+          PayloadRef.FIELD);
   private static final List<String> BACKOFF = List.of("base_ms", "exponent", "jitter_ms");
   private static final List<String> RETENTION = List.of("completed_ms", "dead_ms");
 
@@ -56,23 +60,29 @@ public final class EnqueueParser {
     }
     Fields fields = new Fields("", json, FIELDS);
     String type = type(fields);
-    JsonNode payload = payload(json);
+    PayloadRef large = large(fields, json, acceptedAt);
+    JsonNode payload = large != null ? NullNode.getInstance() : payload(json);
     JsonNode batchJson = fields.get("batch");
     BatchParser.Parsed batch =
-        batchJson == null ? null : new BatchParser(batchJson, type, payload).parse();
-    Policy policy = policy(fields, type, payload, batch == null ? null : batch.rule());
+        batchJson == null ? null : new BatchParser(batchJson, type, payload, large).parse();
+    Policy policy = policy(fields, type, payload, batch == null ? null : batch.rule(), large);
     long runAt = runAt(fields, policy, acceptedAt);
     return new ValidEnqueue(
         policy,
         runAt,
         runAt > acceptedAt,
-        batch == null ? new Payload.Whole(Json.bytes(payload)) : batch.payload());
+        batch == null ? new Payload.Whole(Json.bytes(payload)) : batch.payload(),
+        Idempotency.parse(fields));
   }
 
   /** Validates a batch's list alone, which lies {@code depth} levels inside its payload. */
-  public static List<byte[]> items(byte[] utf8, int offset, int length, int depth) {
+  public static List<byte[]> items(
+      byte[] utf8, int offset, int length, int depth, @Nullable JsonPath dedupBy) {
     JsonNode list = tree(utf8, offset, length);
     checkShape(list, Json.MAX_NESTING - depth);
+    if (dedupBy != null) {
+      BatchParser.checkItems(list, dedupBy);
+    }
     return ListCutter.cut(list, JsonPath.ROOT).items();
   }
 
@@ -149,6 +159,25 @@ public final class EnqueueParser {
     return payload;
   }
 
+  private static @Nullable PayloadRef large(Fields fields, JsonNode json, long acceptedAt) {
+    JsonNode ref = fields.get(PayloadRef.FIELD);
+    if (ref == null) {
+      return null;
+    }
+    if (json.has("payload")) {
+      throw fields.refuse(PayloadRef.FIELD, "stands in place of payload; give only one");
+    }
+    String why =
+        "must be given as a string with a payload_ref, since the service never reads that payload";
+    if (fields.has("batch") && !json.at("/batch/key").isTextual()) {
+      throw Refusal.of("batch.key", why);
+    }
+    if (fields.has("unique_key") && !json.get("unique_key").isTextual()) {
+      throw Refusal.of("unique_key", why);
+    }
+    return PayloadRef.parse(ref, acceptedAt);
+  }
+
   private static void checkShape(JsonNode value, int levelsLeft) {
     if (value.isContainerNode()) {
       if (levelsLeft == 0) {
@@ -168,7 +197,11 @@ public final class EnqueueParser {
   }
 
   private static Policy policy(
-      Fields fields, String type, JsonNode payload, @Nullable BatchRule batch) {
+      Fields fields,
+      String type,
+      JsonNode payload,
+      @Nullable BatchRule batch,
+      @Nullable PayloadRef large) {
     String queue = fields.text("queue");
     String orderKey = fields.text("order_key");
     UniqueRule unique = unique(fields, type, payload);
@@ -193,7 +226,8 @@ public final class EnqueueParser {
         orderKey == null ? null : Names.key("order_key", orderKey),
         retryLimit == ABSENT ? null : (int) retryLimit,
         backoff(fields.get("backoff")),
-        retention(fields.get("retention")));
+        retention(fields.get("retention")),
+        large);
   }
 
   private static long runAt(Fields fields, Policy policy, long acceptedAt) {

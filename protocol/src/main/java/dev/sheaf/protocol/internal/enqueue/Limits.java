@@ -24,5 +24,16 @@ public final class Limits {
   /** With a batch or an order key, a {@code run_at} this far ahead counts as now. */
   public static final long CLOCK_SLACK_MS = 1_000;
 
+  /** A payload that travels in chunks. */
+  public static final int LARGE_PAYLOAD_BYTES = 32 << 20;
+
+  public static final int CHUNK_BYTES = 900_000;
+  public static final int CHUNKS_IN_PAYLOAD = 256;
+
+  /** How long after its first chunk an enqueue may come. Later, the chunks count as orphans. */
+  public static final long CHUNK_GRACE_MS = 3_600_000;
+
+  public static final long IDEMPOTENCY_WINDOW_MS = 7 * 86_400_000L;
+
   private Limits() {}
 }

@@ -18,7 +18,8 @@ public record Policy(
     @JsonProperty("o") @Nullable String orderKey,
     @JsonProperty("rl") @Nullable Integer retryLimit,
     @JsonProperty("bo") @Nullable Backoff backoff,
-    @JsonProperty("re") @Nullable Retention retention) {
+    @JsonProperty("re") @Nullable Retention retention,
+    @JsonProperty("l") @Nullable PayloadRef large) {
   public static final String DEFAULT_QUEUE = "default";
   public static final long DEFAULT_MAX_LATENCY_MS = 600_000;
   public static final int DEFAULT_RETRY_LIMIT = 25;
@@ -35,24 +36,17 @@ public record Policy(
       @Nullable Backoff backoff,
       @Nullable Retention retention) {
     return new Policy(
-        queue, type, maxLatencyMs, batch, unique, orderKey, retryLimit, backoff, retention);
+        queue, type, maxLatencyMs, batch, unique, orderKey, retryLimit, backoff, retention, null);
   }
 
   /** This policy with each key that it has replaced, in the order batch, unique, order. */
   public Policy withKeys(UnaryOperator<String> replace) {
-    return new Policy(
-        queue,
-        type,
-        maxLatencyMs,
-        batch == null
-            ? null
-            : new BatchRule(
-                replace.apply(batch.key()), batch.form(), batch.maxBytes(), batch.maxDelayMs()),
-        unique == null ? null : new UniqueRule(replace.apply(unique.key()), unique.scope()),
-        orderKey == null ? null : replace.apply(orderKey),
-        retryLimit,
-        backoff,
-        retention);
+    return copy(replace, large);
+  }
+
+  /** For a job whose large payload has been fetched, and is from then on like any other. */
+  public Policy withoutRef() {
+    return copy(UnaryOperator.identity(), null);
   }
 
   public BatchRule.@Nullable ListForm listForm() {
@@ -69,5 +63,19 @@ public record Policy(
 
   public Retention effectiveRetention() {
     return retention != null ? retention : Retention.DEFAULT;
+  }
+
+  private Policy copy(UnaryOperator<String> key, @Nullable PayloadRef ref) {
+    return new Policy(
+        queue,
+        type,
+        maxLatencyMs,
+        batch == null ? null : batch.withKey(key.apply(batch.key())),
+        unique == null ? null : new UniqueRule(key.apply(unique.key()), unique.scope()),
+        orderKey == null ? null : key.apply(orderKey),
+        retryLimit,
+        backoff,
+        retention,
+        ref);
   }
 }

@@ -29,6 +29,24 @@ final class Templates {
         : "$existing | " + path + " += ($new | " + path + ")";
   }
 
+  /** With {@code dedup_by}. Jobs show these two, but they are not recognised as a list form. */
+  static String whenLatest(String path, String by, int limit) {
+    return "(($existing | "
+        + path
+        + ") + ($new | "
+        + path
+        + ")) | unique_by("
+        + by
+        + ") | length <= "
+        + limit;
+  }
+
+  static String foldLatest(String path, String by) {
+    return rebuild(
+        path,
+        "to_entries | group_by(.value | " + by + ") | map(last) | sort_by(.key) | map(.value)");
+  }
+
   /** Null unless both expressions spell the templates, give or take white space. */
   static @Nullable Match match(String when, String fold) {
     Matcher matcher = WHEN.matcher(squeeze(when));

@@ -1,12 +1,16 @@
 package dev.sheaf.protocol.internal.enqueue;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * An enqueue that has passed every check but the dry run of its jq.
  *
  * @param runAt its earliest start, with the default applied
  * @param future whether that start was still ahead when it was accepted
+ * @param payload a stand-in, if the policy has a {@link PayloadRef}
  */
-public record ValidEnqueue(Policy policy, long runAt, boolean future, Payload payload) {
+public record ValidEnqueue(
+    Policy policy, long runAt, boolean future, Payload payload, @Nullable Idempotency idempotency) {
   /** How many batches this makes if it joins none. */
   public int batches() {
     BatchRule batch = policy.batch();

@@ -39,6 +39,7 @@ public final class Json {
                       StreamReadConstraints.builder()
                           .maxNumberLength(2 * MAX_NUMBER_LENGTH)
                           .maxNameLength(1_000_000)
+                          .maxStringLength(Integer.MAX_VALUE) // Callers bound the bytes.
                           .build())
                   .build())
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)

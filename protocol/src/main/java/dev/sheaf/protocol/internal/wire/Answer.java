@@ -58,6 +58,9 @@ public sealed interface Answer {
   /** Some of the records that a shard has set aside, oldest first. Empty at the end. */
   record AsideRecords(List<AsideView> records) implements Answer {}
 
+  /** The ids, of those asked about, that a job or a record set aside may still need. */
+  record PayloadsInUse(List<String> ids) implements Answer {}
+
   /** Sent unasked to {@link Caller#EVERYONE}, each second while enqueues wait this long. */
   record Behind(long intakeDelayMs) implements Answer {}
 }

@@ -5,6 +5,7 @@ import static dev.sheaf.protocol.internal.wire.MalformedException.unlessWithin;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.json.Utf8;
+import java.util.List;
 
 /**
  * What a client asks of one shard. One about a job that is not there gets {@link Answer.NotFound}.
@@ -62,6 +63,9 @@ public sealed interface Command {
       RETRY
     }
   }
+
+  /** Which of these large payloads the shard needs. Answered by {@link Answer.PayloadsInUse}. */
+  record PayloadsInUse(List<String> ids) implements Command {}
 
   /** About the records that the shard has set aside. */
   record Aside(Verb verb, long serial) implements Command {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.sheaf.protocol.internal.enqueue.Backoff;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
+import dev.sheaf.protocol.internal.enqueue.Durations;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Retention;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
@@ -33,16 +34,20 @@ public final class JobJson {
     putIfSet(json, "completed_at", times.completedAt());
     putIfSet(json, "purge_at", times.purgeAt());
     putIfSet(json, "stalls", job.stalls());
-    if (job.payload() != null) {
+    if (policy.large() != null) {
+      json.put("payload_bytes", policy.large().bytes());
+    } else if (job.payload() != null) {
       json.putRawValue("payload", new RawValue(new String(job.payload(), StandardCharsets.UTF_8)));
     }
     BatchRule batch = policy.batch();
     if (batch != null) {
-      json.putObject("batch")
-          .put("key", batch.key())
-          .put("when", batch.form().when())
-          .put("fold", batch.form().fold())
-          .put("sealed", job.sealed());
+      ObjectNode shown =
+          json.putObject("batch")
+              .put("key", batch.key())
+              .put("when", batch.form().when())
+              .put("fold", batch.form().fold())
+              .put("sealed", job.sealed());
+      putBatchOptions(shown, batch);
     }
     putOptions(json, policy);
     if (job.parent() != null) {
@@ -95,6 +100,19 @@ public final class JobJson {
       json.putObject("retention")
           .put("completed_ms", retention.completedMs())
           .put("dead_ms", retention.deadMs());
+    }
+  }
+
+  /** Likewise for the members of {@code batch}. */
+  public static void putBatchOptions(ObjectNode json, BatchRule batch) {
+    if (batch.form() instanceof BatchRule.ListForm list && list.dedupBy() != null) {
+      json.put("dedup_by", list.dedupBy());
+    }
+    if (batch.quietMs() > 0) {
+      json.put("quiet", Durations.format(batch.quietMs()));
+    }
+    if (batch.minIntervalMs() > 0) {
+      json.put("min_interval", Durations.format(batch.minIntervalMs()));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.protocol.internal.wire;
 
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.json.Utf8;
 import java.util.List;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A job as its shard shows it to the outside.
  *
  * @param reasons for a job of rejected items, why each was rejected, as far as they were kept
- * @param payload compact JSON; null in a receipt
+ * @param payload compact JSON; null in a receipt; a stand-in if the policy has a {@link PayloadRef}
  */
 public record JobView(
     JobId id,
@@ -36,6 +37,22 @@ public record JobView(
       long failedAt,
       long completedAt,
       long purgeAt) {}
+
+  /** The job with the large payload that its reference named. */
+  public JobView fetched(byte[] json) {
+    return new JobView(
+        id,
+        policy.withoutRef(),
+        status,
+        attempts,
+        stalls,
+        items,
+        sealed,
+        times,
+        parent,
+        reasons,
+        json);
+  }
 
   /** At least the bytes that it takes in a message of any version. */
   public int encodedSize() {

@@ -79,6 +79,10 @@ public record Topics(String namespace) {
     return named("dead");
   }
 
+  public String chunks() {
+    return named("chunks");
+  }
+
   public String batches(String pool) {
     return named("batches." + pool);
   }

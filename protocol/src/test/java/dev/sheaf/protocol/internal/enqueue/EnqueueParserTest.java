@@ -43,7 +43,8 @@ class EnqueueParserTest {
     ValidEnqueue enqueue =
         parse("{'type':'t','payload':null,'queue':null,'batch':null,'run_at':null}");
     assertThat(enqueue.policy())
-        .isEqualTo(new Policy("default", "t", 600_000, null, null, null, null, null, null));
+        .isEqualTo(
+            Policy.ofFirstRelease("default", "t", 600_000, null, null, null, null, null, null));
     assertThat(enqueue.runAt()).isEqualTo(NOW);
     assertThat(enqueue.payload().json()).asString().isEqualTo("null");
   }
@@ -219,7 +220,8 @@ class EnqueueParserTest {
         with("'batch':{'key':'k','when':'" + when + "','fold':'" + fold + "'}").policy().listForm();
     assertThat(form)
         .isEqualTo(
-            new BatchRule.ListForm(7, ".ids", true, false, false, new BatchRule.Jq(when, fold)));
+            new BatchRule.ListForm(
+                7, ".ids", true, false, false, new BatchRule.Jq(when, fold), null));
     assertThat(form.fold()).isEqualTo(fold);
     assertThat(
             with("'batch':{'key':'k','when':'"

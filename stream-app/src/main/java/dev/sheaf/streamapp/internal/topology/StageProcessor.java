@@ -145,7 +145,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
 
     /** Stamped with the wall clock, never the input's time: retention reads this timestamp. */
     @Override
-    public void send(String topic, int partition, byte @Nullable [] key, byte[] value) {
+    public void send(String topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {
       try {
         context.forward(
             new Record<>(new Address(topic, partition, key), value, System.currentTimeMillis()));
@@ -157,6 +157,11 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
     @Override
     public boolean exists(String topic, int partition) {
       return destinations.exists(topic, partition);
+    }
+
+    @Override
+    public long foldedUpTo() {
+      return 0;
     }
 
     @Override

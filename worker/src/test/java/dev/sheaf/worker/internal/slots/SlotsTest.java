@@ -20,7 +20,8 @@ import org.junit.jupiter.api.Test;
 
 class SlotsTest {
   private static final WorkerId ME = new WorkerId(7, 0);
-  private static final Policy POLICY = new Policy("q", "t", 0, null, null, null, null, null, null);
+  private static final Policy POLICY =
+      Policy.ofFirstRelease("q", "t", 0, null, null, null, null, null, null);
 
   private Slots slots = slots(1);
   private long grants;
@@ -85,7 +86,7 @@ class SlotsTest {
 
   @Test
   void orderedJobThatComesNearlyATermLateGoesBackUnrun() {
-    Policy ordered = new Policy("q", "t", 0, null, null, "k", null, null, null);
+    Policy ordered = Policy.ofFirstRelease("q", "t", 0, null, null, "k", null, null, null);
     slots.receive(
         new Mail.Delivery(ME, 0, 1, 0, List.of(job(1, false, ordered), job(2, false))), 12_000);
     assertThat(store(12_000))

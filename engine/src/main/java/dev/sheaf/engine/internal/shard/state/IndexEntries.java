@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *     now
  * @param blocked its deadline, if only the jobs ahead of it in its order key keep it from workers
  * @param timer when it is to be woken or purged
+ * @param large whether its payload is in chunks
  */
 record IndexEntries(
     @Nullable Status status,
@@ -21,10 +22,11 @@ record IndexEntries(
     long timer,
     boolean leased,
     boolean open,
-    boolean unique) {
+    boolean unique,
+    boolean large) {
   static final long NOWHERE = -1;
   static final IndexEntries NONE =
-      new IndexEntries(null, 0, NOWHERE, NOWHERE, NOWHERE, false, false, false);
+      new IndexEntries(null, 0, NOWHERE, NOWHERE, NOWHERE, false, false, false, false);
 
   static IndexEntries of(StoredJob job) {
     boolean takeable = job.status == Status.READY && job.previous == StoredJob.NONE;
@@ -40,6 +42,7 @@ record IndexEntries(
         },
         job.status == Status.IN_FLIGHT,
         job.isOpen(),
-        job.holdsUniqueKey);
+        job.holdsUniqueKey,
+        job.policy.large() != null);
   }
 }

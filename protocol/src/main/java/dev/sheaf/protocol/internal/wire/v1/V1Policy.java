@@ -70,10 +70,13 @@ public final class V1Policy {
                 in.flag(),
                 in.flag(),
                 in.flag(),
-                in.optional(V1Policy::readJq))
+                in.optional(V1Policy::readJq),
+                null)
             : readJq(in),
         in.count(),
-        in.number() - 1);
+        in.number() - 1,
+        0,
+        0);
   }
 
   private static void writeJq(Out out, BatchRule.Form form) {

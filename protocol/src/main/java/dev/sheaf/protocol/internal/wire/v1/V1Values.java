@@ -97,7 +97,7 @@ public final class V1Values {
         .number(times.purgeAt())
         .optional(job.parent(), V1Values::writeId)
         .list(job.reasons(), Out::text)
-        .optional(job.payload(), Out::bytes);
+        .optional(job.policy().large() == null ? job.payload() : null, Out::bytes);
   }
 
   private static Failure readFailure(In in) {

@@ -278,7 +278,7 @@ class HttpWorkerSessionsTest {
 
   private static JobView view(
       long serial, int bytes, String orderKey, Status status, long dequeuedAt) {
-    Policy policy = new Policy("q", "t", 0, null, null, orderKey, null, null, null);
+    Policy policy = Policy.ofFirstRelease("q", "t", 0, null, null, orderKey, null, null, null);
     JobView.Timeline times = new JobView.Timeline(1, 1, 1, dequeuedAt, 0, 0, 0);
     return new JobView(
         id(serial), policy, status, 0, 0, 1, true, times, null, List.of(), new byte[bytes]);

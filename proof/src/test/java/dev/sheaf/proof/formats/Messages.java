@@ -144,7 +144,7 @@ public final class Messages {
     Map<String, Sample> all = new LinkedHashMap<>();
     addRouted(all);
     WorkRequest lease =
-        new WorkRequest(worker, "web", 1, List.of("q"), 8, 3, 2, 77, true, Map.of(0, 5L));
+        new WorkRequest(worker, "web", 1, List.of("q"), 8, 3, 2, 77, true, Map.of(0, 5L), 0);
     all.put("lease", new Sample(Frame.WORK_REQUEST, lease, lease.encode()));
     Offer offer =
         new Offer(

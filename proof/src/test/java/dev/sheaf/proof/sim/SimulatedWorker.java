@@ -279,7 +279,7 @@ final class SimulatedWorker {
             request.ahead(),
             request.sentAt(),
             finishesByCommand,
-            request.seenGrants())
+            request.seenGrants(), request.large())
         .encode();
   }
 

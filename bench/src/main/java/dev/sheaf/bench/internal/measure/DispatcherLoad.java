@@ -168,7 +168,7 @@ public final class DispatcherLoad implements Outlet {
             0,
             now,
             false,
-            member.seenGrants));
+            member.seenGrants, 0));
   }
 
   private Input input(String topic, byte[] value) {

@@ -40,7 +40,6 @@ final class Snapshots {
         idle,
         0,
         0,
-        false,
-        seenGrants);
+        false, seenGrants, 0);
   }
 }

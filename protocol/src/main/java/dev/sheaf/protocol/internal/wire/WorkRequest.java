@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param sentAt by the worker's own clock; only the worker interprets it
  * @param wantsEndings whether shards should tell the mailbox when a lease of its ends
  * @param seenGrants by shard, the last grant that it has seen answered
+ * @param large how many of the jobs that it asks for may have a large payload
  */
 public record WorkRequest(
     WorkerId worker,
@@ -38,7 +39,8 @@ public record WorkRequest(
     long sentAt,
     boolean wantsEndings,
     @JsonSerialize(converter = PackGrants.class) @JsonDeserialize(converter = UnpackGrants.class)
-        Map<Integer, Long> seenGrants) {
+        Map<Integer, Long> seenGrants,
+    int large) {
   public static final int NO_MAILBOX = -1;
   public static final int MAX_SLOTS = 100_000;
 
@@ -53,7 +55,7 @@ public record WorkRequest(
 
   public WorkRequest {
     unlessWithin("a mailbox", mailbox, NO_MAILBOX, Integer.MAX_VALUE);
-    IntStream.of(slots, idle, ahead)
+    IntStream.of(slots, idle, ahead, large)
         .forEach(count -> unlessWithin("a count of slots", count, 0, MAX_SLOTS));
     Stream.concat(Stream.of(pool), queues.stream())
         .forEach(
@@ -75,6 +77,7 @@ public record WorkRequest(
         && slots == earlier.slots
         && idle == earlier.idle
         && ahead == earlier.ahead
+        && large == earlier.large
         && seenGrants.equals(earlier.seenGrants);
   }
 

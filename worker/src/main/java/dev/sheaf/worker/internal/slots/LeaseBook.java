@@ -142,7 +142,8 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
         reachable ? demand.ahead : 0,
         now,
         wantsEndings,
-        Map.copyOf(lastGrantByShard));
+        Map.copyOf(lastGrantByShard),
+        0);
   }
 
   /** Confirms a job to its shard. The subclass keeps it waiting, outside the buffer. */

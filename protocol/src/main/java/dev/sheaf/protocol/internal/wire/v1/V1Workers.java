@@ -37,7 +37,8 @@ public final class V1Workers {
         in.count(),
         in.number(),
         in.flag(),
-        readGrants(in));
+        readGrants(in),
+        0);
   }
 
   public static List<Result> readResults(In in) {

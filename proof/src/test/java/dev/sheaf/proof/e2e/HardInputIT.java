@@ -187,7 +187,11 @@ class HardInputIT {
                         List.of("nowhere"),
                         1,
                         1,
-                        0, 0, true, Map.of(), 0);
+                        0,
+                        0,
+                        true,
+                        Map.of(),
+                        0);
                 sheaf.produce(sheaf.topics().leases(), 0, lease.encode());
               }
               return sheaf.metric("sheaf.workers", "pool", "unheard-of") == 1;

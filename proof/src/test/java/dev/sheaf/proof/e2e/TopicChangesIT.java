@@ -16,9 +16,11 @@ import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.service.Service;
 import dev.sheaf.streamapp.internal.topics.BacklogTrimmer;
+import dev.sheaf.streamapp.internal.topics.ChunkTopic;
 import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.topics.TopicSetup;
+import dev.sheaf.streamapp.internal.topics.TopicSpec;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -91,6 +93,27 @@ class TopicChangesIT {
     sheaf.addInstance();
     sheaf.produce(topics.enqueue(), 2, items("q", 100, "[2]").getBytes(StandardCharsets.UTF_8));
     assertThat(foldedUpTo(2)).containsExactly(1, 2);
+  }
+
+  @Test
+  void chunkTopicIsUsedOnlyOnceItIsThereAndKeepsChunksSafe() {
+    TopicSetup setup = new TopicSetup(kafka, admin);
+    TopicSpec spec = new TopicPlan(setup.layout(1, Set.of())).chunks();
+    ChunkTopic watching = new ChunkTopic(setup, setup, spec, false);
+    assertThat(watching.partitions()).isZero();
+
+    // A broker's defaults would delete chunks after a week.
+    sheaf.produce(topics.chunks(), 0, new byte[1]);
+    watching.refresh();
+    assertThat(watching.partitions()).isZero();
+
+    assertThat(new ChunkTopic(setup, setup, spec, true).partitions()).isEqualTo(1);
+    eventually()
+        .untilAsserted(
+            () -> {
+              watching.refresh();
+              assertThat(watching.partitions()).isEqualTo(1);
+            });
   }
 
   @Test

@@ -279,7 +279,8 @@ final class SimulatedWorker {
             request.ahead(),
             request.sentAt(),
             finishesByCommand,
-            request.seenGrants(), request.large())
+            request.seenGrants(),
+            request.large())
         .encode();
   }
 

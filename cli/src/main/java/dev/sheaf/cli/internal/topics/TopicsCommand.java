@@ -8,6 +8,7 @@ import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.topics.AccessPlan;
+import dev.sheaf.streamapp.internal.topics.ChunkTopic;
 import dev.sheaf.streamapp.internal.topics.Durability;
 import dev.sheaf.streamapp.internal.topics.SmallCluster;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
@@ -130,7 +131,7 @@ public final class TopicsCommand implements Callable<Integer> {
 
   private int apply(TopicSetup setup, TopicPlan plan) throws IOException {
     List<String> names = plan.topics().stream().map(TopicSpec::name).toList();
-    Set<String> before = setup.describe(names).keySet();
+    Set<String> before = setup.visiblePartitions(names).keySet();
     List<String> problems = setup.check(plan, action == Action.create);
     if (problems.isEmpty() && mailboxes != null) {
       problems = setup.checkMailboxes(plan, action == Action.create);
@@ -139,12 +140,15 @@ public final class TopicsCommand implements Callable<Integer> {
     if (!problems.isEmpty()) {
       return 1;
     }
+    List<String> ofChunks = setup.checkOptional(plan.chunks(), action == Action.create);
     terminal.print(
         names.stream()
+            .filter(name -> ofChunks.isEmpty() || !name.equals(plan.chunks().name()))
             .map(name -> name + (before.contains(name) ? " is in order" : " is created"))
             .toList());
     Durability.weaknesses(setup, plan).forEach(terminal::note);
-    return 0;
+    ofChunks.forEach(problem -> terminal.note(ChunkTopic.REFUSED + problem));
+    return action == Action.create && !ofChunks.isEmpty() ? 1 : 0;
   }
 
   private TopicPlan asked(Topics topics) {

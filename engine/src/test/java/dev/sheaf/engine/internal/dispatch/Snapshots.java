@@ -40,6 +40,8 @@ final class Snapshots {
         idle,
         0,
         0,
-        false, seenGrants, 0);
+        false,
+        seenGrants,
+        0);
   }
 }

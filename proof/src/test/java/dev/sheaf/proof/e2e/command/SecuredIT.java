@@ -148,8 +148,12 @@ class SecuredIT {
   }
 
   @Test
-  void serviceThatMayCreateTopicsMakesThemAndANewPoolsToo() throws Exception {
-    kafka.grant("creator", plan("--namespace", "own", "--pools", "late").stream());
+  void serviceThatMayCreateTopicsMakesThemAndRunsUntilItGetsTheRightsForChunks() throws Exception {
+    // At first it has only the rights that 0.1.0 planned.
+    List<JsonNode> rights = plan("--namespace", "own", "--pools", "late");
+    kafka.grant(
+        "creator",
+        rights.stream().filter(row -> !row.get("name").asText().matches("own.(chunks|sweeper)")));
     try (Launched service =
         Launched.sheaf(FOLDER, kafka.as("creator"), serve("--namespace", "own", "--shards", "1"))) {
       service.says("Sheaf is ready");
@@ -169,6 +173,19 @@ class SecuredIT {
                   .succeeded()
                   .jsonLines())
           .hasSize(1);
+
+      assertThat(service.err())
+          .containsOnlyOnce("Large payloads are refused")
+          .contains("own.chunks");
+      assertThat(
+              Ran.of(kafka.as("creator"), "", "topics", "check", "--namespace", "own")
+                  .succeeded()
+                  .err())
+          .contains("Large payloads are refused", "own.chunks");
+      kafka.grant("creator", rightsOf(rights, "operator"));
+      service.says("may not both read and write topic own.chunks");
+      kafka.grant("creator", rights.stream());
+      service.says("Large payloads are accepted");
     }
   }
 

@@ -6,12 +6,15 @@ import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.protocol.internal.enqueue.Durations;
 import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.streamapp.internal.chunks.SweepTimes;
 import dev.sheaf.streamapp.internal.metrics.EventMeters;
 import dev.sheaf.streamapp.internal.metrics.StateGauges;
 import dev.sheaf.streamapp.internal.metrics.StreamsMeters;
 import dev.sheaf.streamapp.internal.topics.BacklogTrimmer;
 import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.Durability;
+import dev.sheaf.streamapp.internal.topics.FoldProgress;
+import dev.sheaf.streamapp.internal.topics.Offsets;
 import dev.sheaf.streamapp.internal.topics.SmallCluster;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.topics.TopicSetup;
@@ -64,6 +67,9 @@ public final class Service implements AutoCloseable {
   private final StandbyLag standbys;
   private final EventMeters events;
   private final OfferTail offers;
+  private final SweepTimes times = SweepTimes.ofThisProcess();
+  private final FoldProgress progress;
+  private final ChunkChores chunks;
 
   /** {@code patient} waits long for a slow broker, at the start. The chores use {@code admin}. */
   private Service(
@@ -92,6 +98,9 @@ public final class Service implements AutoCloseable {
     gauges = new StateGauges(meters, plan.layout().shards());
     streamsMeters = new StreamsMeters(meters);
     backlog = new BacklogTrimmer(kafka, admin, meters);
+    Offsets offsets = new Offsets(kafka, admin);
+    progress = new FoldProgress(offsets, times.progressSlack());
+    chunks = new ChunkChores(destinations.chunks(), offsets, progress, times, meters);
     events = new EventMeters(meters);
     new DiskSpaceMetrics(settings.stateDir().toFile()).bindTo(meters);
     offers = new OfferTail(kafka);
@@ -101,7 +110,7 @@ public final class Service implements AutoCloseable {
               StreamsSettings.of(kafka, stateDir, settings.threads(), settings.standbyReplicas()));
       streams =
           new KafkaStreams(
-              SheafTopology.build(plan.layout(), destinations, tasks, events),
+              SheafTopology.build(plan.layout(), destinations, progress, tasks, events),
               config,
               new StreamsClients(offers::isAnyShardBehind));
       standbys =
@@ -224,6 +233,8 @@ public final class Service implements AutoCloseable {
         Duration.ofMinutes(1),
         "trim the input topics",
         () -> tasks.dispatcher(STUCK).ifPresent(dispatcherIsHere -> backlog.trim()));
+    chores.every(times.progressEvery(), "see how far enqueues are folded", progress::advance);
+    chunks.start(chores, () -> tasks.dispatcher(STUCK).isPresent());
     chores.every(
         Duration.ofMillis(500),
         "update the gauges",

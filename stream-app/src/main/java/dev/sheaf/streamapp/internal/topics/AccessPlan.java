@@ -27,20 +27,27 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
     Map<String, List<Right>> roles = new LinkedHashMap<>();
     roles.put("service", service());
     pools.forEach(pool -> roles.put("worker:" + pool, worker(pool)));
-    roles.put("producer", List.of(topic(topics.enqueue(), WRITE), topic(topics.replies(), READ)));
+    roles.put(
+        "producer",
+        List.of(
+            topic(topics.enqueue(), WRITE),
+            topic(topics.chunks(), WRITE),
+            topic(topics.replies(), READ)));
     roles.put(
         "operator",
         List.of(
             topic(topics.enqueue(), "Describe"),
             topic(topics.commands(), WRITE),
             topic(topics.replies(), READ),
-            topic(topics.rejected(), READ)));
+            topic(topics.rejected(), READ),
+            topic(topics.chunks(), READ)));
     return roles;
   }
 
   private List<Right> worker(String pool) {
     return List.of(
         topic(topics.batches(pool), READ),
+        topic(topics.chunks(), READ),
         topic(topics.leases(), WRITE),
         topic(topics.results(), WRITE),
         group(topics.workerGroup(pool)));
@@ -64,7 +71,8 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
             topics.grants(),
             topics.offers(),
             topics.leases(),
-            topics.rejected())
+            topics.rejected(),
+            topics.chunks())
         .forEach(name -> rights.add(topic(name, READ, WRITE)));
     rights.add(topic(topics.dead(), WRITE));
     rights.add(
@@ -75,6 +83,7 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
     rights.add(topic(topics.batches(Topics.HTTP_POOL), READ));
     rights.add(group(topics.workerGroup(Topics.HTTP_POOL)));
     rights.add(group(topics.service()));
+    rights.add(group(TopicPlan.sweeperGroup(topics)));
     rights.add(new Right("transactional-id", topics.service() + "-", true, List.of(WRITE)));
     return rights;
   }

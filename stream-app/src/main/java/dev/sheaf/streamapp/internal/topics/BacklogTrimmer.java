@@ -1,7 +1,5 @@
 package dev.sheaf.streamapp.internal.topics;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.wire.Topics;
@@ -13,8 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsResult;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
@@ -27,6 +23,7 @@ public final class BacklogTrimmer {
 
   private final KafkaClients kafka;
   private final Admin admin;
+  private final Offsets offsets;
   private final UnreadRecords unread;
   private final Counter trimFailures;
   private Map<TopicPartition, RecordsToDelete> nextTrim = Map.of();
@@ -34,6 +31,7 @@ public final class BacklogTrimmer {
   public BacklogTrimmer(KafkaClients kafka, Admin admin, MeterRegistry meters) {
     this.kafka = kafka;
     this.admin = admin;
+    this.offsets = new Offsets(kafka, admin);
     this.unread = new UnreadRecords(kafka);
     this.trimFailures =
         Counter.builder("sheaf.trim.failures")
@@ -47,28 +45,7 @@ public final class BacklogTrimmer {
    */
   public long lag() {
     Topics topics = kafka.topics();
-    Map<TopicPartition, Long> read = committed();
-    List<TopicPartition> partitions =
-        new TopicSetup(kafka, admin)
-            .describe(List.of(topics.enqueue(), topics.routed())).values().stream()
-                .flatMap(
-                    topic ->
-                        topic.partitions().stream()
-                            .map(part -> new TopicPartition(topic.name(), part.partition())))
-                .toList();
-    Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> starts =
-        offsets(partitions, OffsetSpec.earliest());
-    Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> ends =
-        offsets(partitions, OffsetSpec.latest());
-    Map<TopicPartition, UnreadRecords.Range> ranges = new HashMap<>();
-    for (TopicPartition partition : partitions) {
-      long from =
-          Math.max(
-              requireNonNull(starts.get(partition)).offset(), read.getOrDefault(partition, 0L));
-      ranges.put(
-          partition, new UnreadRecords.Range(from, requireNonNull(ends.get(partition)).offset()));
-    }
-    return unread.count(ranges);
+    return unread.count(offsets.uncommitted(List.of(topics.enqueue(), topics.routed())));
   }
 
   /** Deletes what had been read by the previous call. A failure is counted, and rethrown. */
@@ -109,21 +86,7 @@ public final class BacklogTrimmer {
   }
 
   private Map<TopicPartition, Long> committed() {
-    return kafka
-        .await(
-            admin
-                .listConsumerGroupOffsets(kafka.topics().service())
-                .partitionsToOffsetAndMetadata())
-        .entrySet()
-        .stream()
-        .filter(offset -> offset.getValue() != null)
+    return offsets.committed(kafka.topics().service()).entrySet().stream()
         .collect(Collectors.toMap(Map.Entry::getKey, offset -> offset.getValue().offset()));
-  }
-
-  private Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> offsets(
-      List<TopicPartition> partitions, OffsetSpec which) {
-    Map<TopicPartition, OffsetSpec> request =
-        partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
-    return kafka.await(admin.listOffsets(request).all());
   }
 }

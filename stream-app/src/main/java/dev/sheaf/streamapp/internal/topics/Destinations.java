@@ -38,6 +38,8 @@ public final class Destinations {
   private final TopicSetup setup;
   private final TopicPlan plan;
   private final boolean mayCreate;
+  private final ChunkTopic chunks;
+  private final String chunksName;
 
   /** The number of workers in each pool that has too few mailboxes. */
   private final Map<String, Integer> wanted = new ConcurrentHashMap<>();
@@ -60,11 +62,21 @@ public final class Destinations {
     this.setup = new TopicSetup(kafka, admin);
     this.plan = plan;
     this.mayCreate = mayCreate;
+    chunks = new ChunkTopic(atStart, setup, plan.chunks(), mayCreate);
+    chunksName = kafka.topics().chunks();
     look(atStart, true);
+  }
+
+  /** It needs a refresh of its own. */
+  public ChunkTopic chunks() {
+    return chunks;
   }
 
   /** As of the last refresh. If it does not, the next refresh asks about that topic. */
   public boolean exists(String topic, int partition) {
+    if (topic.equals(chunksName)) {
+      return partition < chunks.partitions();
+    }
     boolean exists = partition < partitions.getOrDefault(topic, 0);
     if (exists) {
       usedAt.put(topic, System.nanoTime());

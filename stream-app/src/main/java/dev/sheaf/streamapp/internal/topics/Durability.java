@@ -25,7 +25,8 @@ public final class Durability {
     }
 
     Map<String, TopicDescription> topics =
-        setup.describe(plan.topics().stream().map(TopicSpec::name).toList());
+        setup.describe(
+            setup.visiblePartitions(plan.topics().stream().map(TopicSpec::name).toList()).keySet());
     Map<String, Set<String>> byWeakness = new TreeMap<>();
     setup
         .settings(topics.keySet())

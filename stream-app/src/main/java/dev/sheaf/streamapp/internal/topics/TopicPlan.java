@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.TopicConfig;
 
 /**
@@ -67,6 +68,20 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
    */
   private static final Map<String, String> KEPT = Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1");
 
+  private static final int CHUNK_PARTITIONS = 4;
+
+  /**
+   * A tombstone is too small to make a log dirty enough for the cleaner, so the lag has to force a
+   * compaction. Each one copies all live chunks, which is why it is not shorter.
+   */
+  private static final Map<String, String> SOON_COMPACTED =
+      plus(
+          SMALL_SEGMENTS,
+          Map.of(
+              TopicConfig.SEGMENT_MS_CONFIG, "600000",
+              TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, "900000",
+              TopicConfig.DELETE_RETENTION_MS_CONFIG, "3600000"));
+
   public TopicPlan {
     pools = new TreeSet<>(pools);
     pools.addAll(List.of(Topics.DEFAULT_POOL, Topics.HTTP_POOL));
@@ -81,6 +96,11 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
   }
 
   public List<TopicSpec> topics() {
+    return Stream.concat(essentialTopics().stream(), Stream.of(chunks())).toList();
+  }
+
+  /** Those without which the service cannot run. */
+  public List<TopicSpec> essentialTopics() {
     Topics topics = layout.topics();
     int shards = layout.shards();
     List<TopicSpec> specs =
@@ -113,6 +133,21 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
 
   public TopicSpec direct(String queue) {
     return new TopicSpec(layout.topics().direct(queue), layout.shards(), false, LOG, KEPT);
+  }
+
+  /** Only large payloads need it. */
+  public TopicSpec chunks() {
+    return new TopicSpec(
+        layout.topics().chunks(),
+        CHUNK_PARTITIONS,
+        false,
+        plus(LOG, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact")),
+        SOON_COMPACTED);
+  }
+
+  /** The group whose offsets say how far the chunk topic has been searched for orphans. */
+  public static String sweeperGroup(Topics topics) {
+    return topics.namespace() + ".sweeper";
   }
 
   public static String changelog(Topics topics) {

@@ -22,6 +22,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -94,14 +95,31 @@ public final class TopicSetup {
     return Math.min(TopicPlan.REPLICAS, kafka.await(admin.describeCluster().nodes()).size());
   }
 
-  /** Returns what is wrong, each with what to do. With {@code mend}, first mends what it can. */
+  /**
+   * Returns what keeps the service from running, each with what to do. With {@code mend}, first
+   * mends what it can.
+   */
   public List<String> check(TopicPlan plan, boolean mend) {
-    Map<String, TopicDescription> found =
-        describe(plan.topics().stream().map(TopicSpec::name).toList());
-    List<String> problems = new ArrayList<>(strayDirectTopics(plan.layout()));
+    return check(plan.essentialTopics(), strayDirectTopics(plan.layout()), mend);
+  }
+
+  /** Likewise for one topic that the service can run without. A refusal is one of the problems. */
+  public List<String> checkOptional(TopicSpec spec, boolean mend) {
+    try {
+      return check(List.of(spec), List.of(), mend);
+    } catch (UnavailableException e) {
+      throw e;
+    } catch (SheafException e) {
+      return List.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private List<String> check(List<TopicSpec> specs, List<String> known, boolean mend) {
+    Map<String, TopicDescription> found = describe(specs.stream().map(TopicSpec::name).toList());
+    List<String> problems = new ArrayList<>(known);
     List<TopicSpec> missing = new ArrayList<>();
     List<TopicSpec> present = new ArrayList<>();
-    for (TopicSpec spec : plan.topics()) {
+    for (TopicSpec spec : specs) {
       TopicDescription topic = found.get(spec.name());
       (topic == null ? missing : present).add(spec);
       if (topic != null && spec.onePerShard() && topic.partitions().size() != spec.partitions()) {
@@ -147,13 +165,17 @@ public final class TopicSetup {
         admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
   }
 
-  /** Those of these topics that exist. */
+  /** Those of these topics that exist, each with what this user may do to it. */
   public Map<String, TopicDescription> describe(Collection<String> names) {
-    return ofExisting(admin.describeTopics(names).topicNameValues(), name -> name);
+    return ofExisting(
+        admin
+            .describeTopics(names, new DescribeTopicsOptions().includeAuthorizedOperations(true))
+            .topicNameValues(),
+        name -> name);
   }
 
   /** How many partitions each of these topics has, if it exists and this user may see it. */
-  Map<String, Integer> visiblePartitions(Collection<String> names) {
+  public Map<String, Integer> visiblePartitions(Collection<String> names) {
     Map<String, Integer> found = new HashMap<>();
     admin
         .describeTopics(names)
@@ -249,7 +271,7 @@ public final class TopicSetup {
   }
 
   /** Leaves out a topic too new for the broker to know. Whoever created that one checks it. */
-  Map<String, Config> settings(Collection<String> names) {
+  public Map<String, Config> settings(Collection<String> names) {
     List<ConfigResource> resources = names.stream().map(TopicSetup::resource).toList();
     return ofExisting(admin.describeConfigs(resources).values(), ConfigResource::name);
   }

@@ -10,6 +10,7 @@ import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.topics.Destinations;
+import dev.sheaf.streamapp.internal.topics.FoldProgress;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.valve.Inlet;
 import java.util.Map;
@@ -29,7 +30,8 @@ import org.apache.kafka.streams.state.Stores;
  *
  * <pre>
  * enqueue                            -> router     -> routed, rejected, replies
- * routed, grants, results, commands  -> shard      -> batches.*, direct.*, offers, dead, replies
+ * routed, grants, results, commands  -> shard      -> batches.*, direct.*, offers, dead, replies,
+ *                                                     chunks
  * offers, leases                     -> dispatcher -> grants
  * </pre>
  */
@@ -40,18 +42,20 @@ public final class SheafTopology {
 
   private final Topology topology = new Topology();
   private final Destinations destinations;
+  private final FoldProgress progress;
   private final Tasks tasks;
 
-  private SheafTopology(Destinations destinations, Tasks tasks) {
+  private SheafTopology(Destinations destinations, FoldProgress progress, Tasks tasks) {
     this.destinations = destinations;
+    this.progress = progress;
     this.tasks = tasks;
   }
 
   /** Keep the stages' order: it numbers their tasks, which names the folders of stored state. */
   public static Topology build(
-      Layout layout, Destinations destinations, Tasks tasks, Events events) {
+      Layout layout, Destinations destinations, FoldProgress progress, Tasks tasks, Events events) {
     Topics topics = layout.topics();
-    SheafTopology sheaf = new SheafTopology(destinations, tasks);
+    SheafTopology sheaf = new SheafTopology(destinations, progress, tasks);
     CacheBudget cache = new CacheBudget(CACHE_BYTES, layout.shards());
     StartingShard.Discards discards = new StartingShard.Discards();
     sheaf.add(
@@ -110,7 +114,7 @@ public final class SheafTopology {
             inputs.keySet().stream().sorted().toArray(String[]::new))
         .addProcessor(
             name,
-            () -> new StageProcessor(hook, inputs, factory, destinations, tasks),
+            () -> new StageProcessor(hook, inputs, factory, destinations, progress, tasks),
             name + "-in")
         .addStateStore(CommitHook.builder(hook), name)
         .addSink(

@@ -9,6 +9,7 @@ import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.streamapp.internal.topics.Destinations;
+import dev.sheaf.streamapp.internal.topics.FoldProgress;
 import dev.sheaf.streamapp.internal.valve.Inlet;
 import java.util.HashMap;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
   private final Map<String, Inlet.Kind> inputs;
   private final Factory factory;
   private final Destinations destinations;
+  private final FoldProgress progress;
   private final Tasks tasks;
   private @Nullable Running running;
 
@@ -44,11 +46,13 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       Map<String, Inlet.Kind> inputs,
       Factory factory,
       Destinations destinations,
+      FoldProgress progress,
       Tasks tasks) {
     this.hookName = hookName;
     this.inputs = inputs;
     this.factory = factory;
     this.destinations = destinations;
+    this.progress = progress;
     this.tasks = tasks;
   }
 
@@ -161,7 +165,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
 
     @Override
     public long foldedUpTo() {
-      return 0;
+      return progress.foldedUpTo();
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.sheaf.cli.internal.console.Scratch;
 import dev.sheaf.cli.internal.console.StopSignal;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.Words;
-import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.client.internal.chunk.JobLine;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.JobJson;
 import dev.sheaf.protocol.internal.wire.JobView;
@@ -75,7 +75,7 @@ final class ProgramRunner implements JobRunner, AutoCloseable {
       }
       // From a file, so that a program that does not read its input holds nothing up.
       Files.createDirectories(directory);
-      Files.writeString(files.input(), Json.text(JobJson.job(job)) + "\n");
+      Files.write(files.input(), JobLine.of(job, JobJson::job));
       ProcessBuilder builder = new ProcessBuilder(command).redirectInput(files.input().toFile());
       builder.environment().put(RunFiles.OUTCOME_VARIABLE, files.outcome().toString());
       return watch(builder.start(), job, files);

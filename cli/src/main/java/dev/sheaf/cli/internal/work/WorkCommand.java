@@ -7,7 +7,6 @@ import dev.sheaf.cli.internal.flags.FlagValues;
 import dev.sheaf.cli.internal.flags.KafkaFlags;
 import dev.sheaf.client.Connection;
 import dev.sheaf.protocol.internal.json.Json;
-import dev.sheaf.protocol.internal.wire.JobJson;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Topics;
@@ -155,7 +154,7 @@ public final class WorkCommand implements Callable<Integer> {
 
   private Outcome print(JobView job, Breakdown breakdown) {
     try {
-      terminal.print(Json.text(JobJson.job(job)));
+      PrintedJob.print(job, terminal);
       return Outcome.done();
     } catch (Terminal.OutputFailure e) {
       return breakdown.handBack(e);

@@ -29,7 +29,11 @@ public final class HeldJob extends HeldLease {
   /** The shard will not end the lease before this. */
   long safeUntil;
 
+  /** When it took its slot. */
   double startedAt;
+
+  /** Later than {@link #startedAt} if its payload had to be fetched. */
+  double handlerStartedAt;
 
   /** Whether the broker has the result that says that the job runs. */
   boolean announcementStored;
@@ -43,6 +47,7 @@ public final class HeldJob extends HeldLease {
     this.patienceMs = patienceMs;
   }
 
+  /** As it was delivered, so with a stand-in for a large payload. */
   public JobView job() {
     return job;
   }

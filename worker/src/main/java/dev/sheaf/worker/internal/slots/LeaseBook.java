@@ -37,12 +37,12 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
   private static final long MAIL_EXPIRY_MS = LeaseTerms.UNCONFIRMED_TERM_MS - LeaseTerms.TERM_MS;
 
   /** How much work a worker wants. The numbers are those of a {@link WorkRequest}. */
-  public record Demand(int slots, int idle, int ahead) {}
+  public record Demand(int slots, int idle, int ahead, int large) {}
 
   /** A large grant is answered by several deliveries. */
   private record DeliveryKey(int shard, long grant, long firstToken) {}
 
-  /** The jobs that wait to start. Add to it only through {@link #holdInBuffer}. */
+  /** The jobs that wait to start. Add to it only jobs that are held. */
   protected final NavigableSet<L> buffer = new TreeSet<>(HeldLease.BY_DEADLINE);
 
   private final WorkerId id;
@@ -143,7 +143,7 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
         now,
         wantsEndings,
         Map.copyOf(lastGrantByShard),
-        0);
+        reachable ? demand.large : 0);
   }
 
   /** Confirms a job to its shard. The subclass keeps it waiting, outside the buffer. */

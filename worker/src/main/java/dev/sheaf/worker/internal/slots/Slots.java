@@ -3,6 +3,7 @@ package dev.sheaf.worker.internal.slots;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.enqueue.Durations;
+import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.LeaseTerms;
 import dev.sheaf.protocol.internal.wire.Mail;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A suspect is a job whose last lease lapsed, so it may be what kills workers. Suspects run one
  * at a time, and only once the broker has the news, so that a crash is blamed on the right job.
  *
+ * <p>A job with a large payload waits for memory apart from the buffer, and counts against no slot
+ * until it has that. It is fetched in its slot, before its handler's time begins.
+ *
  * <pre>
  * delivered -> buffered -> running -> outcome
  *     |           |           `-> stopped -> timed out, or handed back
@@ -45,7 +49,12 @@ public final class Slots extends LeaseBook<HeldJob> {
   /** How long a suspect waits for its turn here before another worker gets the chance. */
   private static final long SUSPECT_WAIT_MS = 5_000;
 
+  /** Each fetch has a consumer of its own. */
+  private static final int MAX_FETCHES = 4;
+
   private final WorkerSettings settings;
+  private final LargeRoom room;
+  private final NavigableSet<HeldJob> large = new TreeSet<>(HeldLease.BY_DEADLINE);
   private final Pace pace = new Pace();
   private final NavigableSet<HeldJob> suspects = new TreeSet<>(HeldLease.BY_DEADLINE);
   private final Set<HeldJob> running = new LinkedHashSet<>();
@@ -53,33 +62,50 @@ public final class Slots extends LeaseBook<HeldJob> {
   /** The one suspect that is announced or running. It has a slot either way. */
   private @Nullable HeldJob suspect;
 
+  /** Whether the last large job was so quick that it pays to have the next one waiting. */
+  private boolean largeAhead;
+
   private long jobsStarted;
   private boolean draining;
   private long drainUntil;
 
+  /** With the memory for one payload of the largest size. */
   public Slots(WorkerId id, WorkerSettings settings) {
+    this(id, settings, Limits.LARGE_PAYLOAD_BYTES);
+  }
+
+  /** Holds large payloads of up to {@code largeBudget} bytes together, or one of any size. */
+  public Slots(WorkerId id, WorkerSettings settings, long largeBudget) {
     super(id, settings.pool(), settings.queues(), /* wantsEndings= */ false, new Outbox());
     this.settings = settings;
+    // Fetches that hang leave a slot to small jobs.
+    int fetches = Math.max(1, Math.min(MAX_FETCHES, settings.concurrency() - 1));
+    this.room = new LargeRoom(largeBudget, fetches);
   }
 
   /**
    * The next job to run, if a slot is free. The caller must report its end to {@link #finished}.
    */
   public @Nullable HeldJob next(double now) {
+    if (jobsStarted >= settings.maxJobs()) {
+      return null;
+    }
+    HeldJob next = mostUrgent();
     if (suspect == null
         && free() > 0
         && !suspects.isEmpty()
-        && (buffer.isEmpty()
-            || HeldLease.BY_DEADLINE.compare(suspects.first(), buffer.first()) < 0)) {
+        && room.fits(suspects.first())
+        && (next == null || HeldLease.BY_DEADLINE.compare(suspects.first(), next) < 0)) {
       suspect = suspects.first();
       suspects.remove(suspect);
+      room.admit(suspect);
       announce(suspect);
+      next = mostUrgent();
     }
-    HeldJob next;
     if (suspect != null && suspect.announcementStored && !suspect.started) {
       next = suspect;
-    } else if (free() > 0 && !buffer.isEmpty()) {
-      next = requireNonNull(buffer.pollFirst());
+    } else if (free() > 0 && next != null) {
+      (next.isLarge() ? large : buffer).pollFirst();
     } else {
       return null;
     }
@@ -88,18 +114,56 @@ public final class Slots extends LeaseBook<HeldJob> {
       return null;
     }
     next.startedAt = now;
+    next.handlerStartedAt = now;
+    room.admit(next);
     running.add(next);
     start(next);
-    if (++jobsStarted == settings.maxJobs()) {
-      drain((long) now, settings.timeout());
+    jobsStarted++;
+    if (!next.isLarge()) {
+      drainAtJobLimit((long) now);
     }
     return next;
   }
 
+  /**
+   * Stops the clock of a large job that {@link #next} has just given, until {@link #fetched}. If
+   * there is no payload to be had, report that to {@link #unfetched} in place of {@link #finished}.
+   */
+  public void fetchBegins(HeldJob held) {
+    room.fetchBegins(held);
+  }
+
+  public void fetched(HeldJob held, double now) {
+    held.handlerStartedAt = now;
+    room.fetchEnded(held);
+    drainAtJobLimit((long) now);
+  }
+
+  /**
+   * Ends a job whose handler never ran, and returns what the shard is told of it.
+   *
+   * @param broken the outcome if its payload is proven lost; null hands the job back
+   */
+  public Result.Report unfetched(HeldJob held, @Nullable Outcome broken, long now) {
+    jobsStarted--;
+    if (broken != null) {
+      room.fetchEnded(held);
+    } else {
+      room.fetchFailed(held, now);
+      handBack(other -> other.isLarge() && !other.started);
+    }
+    Result.Report report = broken != null ? broken : Result.Signal.HANDED_BACK;
+    release(held, report);
+    return report;
+  }
+
   /** Ends a run, and returns what the shard is told of it. */
   public Result.Report finished(HeldJob held, Outcome outcome, double now) {
-    double took = now - held.startedAt;
-    pace.sawJob(took, requireNonNull(held.job().payload()).length);
+    double took = now - held.handlerStartedAt;
+    pace.sawJob(now - held.startedAt, requireNonNull(held.job().payload()).length);
+    if (held.isLarge()) {
+      largeAhead = now - held.startedAt < pace.patienceMs();
+    }
     Result.Report report;
     if (held.stop == null) {
       report = outcome.took(Math.round(took));
@@ -117,6 +181,7 @@ public final class Slots extends LeaseBook<HeldJob> {
 
   /** Renews, hands back and times out. Returns the runs whose threads must be interrupted now. */
   public List<HeldJob> tick(long now) {
+    drainAtJobLimit(now);
     List<HeldJob> stopped = new ArrayList<>();
     for (HeldJob held : running) {
       if (supervise(held, now)) {
@@ -169,11 +234,17 @@ public final class Slots extends LeaseBook<HeldJob> {
         (int) running.stream().filter(held -> now - held.startedAt < pace.patienceMs()).count();
     // Waiting suspects leave the slots to other jobs, unless they would pile up without bound.
     int waiting = buffer.size() + Math.max(0, suspects.size() - settings.concurrency());
-    long allowed = draining ? 0 : Math.max(0, settings.maxJobs() - jobsStarted - waiting);
+    long allowed =
+        draining ? 0 : Math.max(0, settings.maxJobs() - jobsStarted - waiting - large.size());
     int idle = (int) Math.min(allowed, Math.max(0, free() - waiting));
     int ahead = Math.max(0, pace.ahead(young, free()) - Math.max(0, waiting - free()));
+    boolean oneAhead = largeAhead && room.waiting() == 0 && !room.isPaused(now);
+    long largeJobs = Math.min(settings.concurrency(), Math.max(room.room(now), oneAhead ? 1 : 0));
     return new Demand(
-        draining ? 0 : settings.concurrency(), idle, (int) Math.min(allowed - idle, ahead));
+        draining ? 0 : settings.concurrency(),
+        idle,
+        (int) Math.min(allowed - idle, ahead),
+        (int) Math.min(allowed, largeJobs));
   }
 
   @Override
@@ -185,11 +256,12 @@ public final class Slots extends LeaseBook<HeldJob> {
       // hands out a job with an order key again one term after it sent it.
       long termBegan = held.hasOrderKey ? Math.min(askedAt, now) : now;
       held.safeUntil = termBegan + LeaseTerms.TERM_MS - SAFETY_MARGIN_MS;
-      if (draining || now >= held.safeUntil) {
+      if (draining || now >= held.safeUntil || (held.isLarge() && room.isPaused(now))) {
         outbox().handBack(leased);
-      } else if (leased.suspect()) {
+      } else if (leased.suspect() || held.isLarge()) {
         hold(held);
-        suspects.add(held);
+        room.arrived(held);
+        (leased.suspect() ? suspects : large).add(held);
       } else {
         holdInBuffer(held);
       }
@@ -206,15 +278,37 @@ public final class Slots extends LeaseBook<HeldJob> {
   @Override
   protected void dropped(HeldJob held) {
     (held.started ? running : suspects).remove(held);
+    room.left(held);
+    if (!held.started && large.remove(held)) {
+      largeAhead = false;
+    }
     if (held.equals(suspect)) {
       suspect = null;
+    }
+  }
+
+  /** Of the jobs that lack only a slot. Large ones keep their order, so the largest get a turn. */
+  private @Nullable HeldJob mostUrgent() {
+    HeldJob small = buffer.isEmpty() ? null : buffer.first();
+    if (large.isEmpty() || !room.fits(large.first())) {
+      return small;
+    }
+    return small != null && HeldLease.BY_DEADLINE.compare(small, large.first()) < 0
+        ? small
+        : large.first();
+  }
+
+  /** A job that is being fetched may yet go back, and then does not count. */
+  private void drainAtJobLimit(long now) {
+    if (jobsStarted >= settings.maxJobs() && !draining && !room.isAnyFetching()) {
+      drain(now, settings.timeout());
     }
   }
 
   /** Returns whether the run has just been stopped. */
   private boolean supervise(HeldJob held, long now) {
     if (held.stop == null) {
-      if (now - held.startedAt >= settings.timeout().toMillis()) {
+      if (now - held.handlerStartedAt >= settings.timeout().toMillis() && !room.isFetching(held)) {
         held.stop = HeldJob.Stop.TIMEOUT;
       } else if (now >= held.safeUntil) {
         held.stop = HeldJob.Stop.LEASE_AT_RISK;

@@ -1,5 +1,8 @@
 package dev.sheaf.worker.internal.work;
 
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.chunk.BrokenPayloadException;
+import dev.sheaf.client.internal.chunk.ChunkReader;
 import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobView;
@@ -24,16 +27,28 @@ final class HandlerThreads {
   /** Users' logging settings know the worker by this name. */
   private static final Logger LOG = LoggerFactory.getLogger(WorkerRuntime.class);
 
+  private sealed interface Ending {
+    @Nullable Outcome outcome();
+  }
+
+  private record Ran(Outcome outcome, long nanos) implements Ending {}
+
+  /** With no outcome, the job goes back. */
+  private record Unfetched(@Nullable Outcome outcome) implements Ending {}
+
   /** Also the lock over {@link #threads}. */
   private final Slots slots;
 
   private final PoolMember member;
   private final JobRunner runner;
+  private final ChunkReader chunks;
   private final WorkerMeters meters;
   private final ExecutorService executor = Executors.newCachedThreadPool(Threads.named("handler"));
   private final Map<HeldJob, Thread> threads = new HashMap<>();
 
-  HandlerThreads(Slots slots, PoolMember member, JobRunner runner, WorkerMeters meters) {
+  HandlerThreads(
+      Slots slots, PoolMember member, JobRunner runner, ChunkReader chunks, WorkerMeters meters) {
+    this.chunks = chunks;
     this.slots = slots;
     this.member = member;
     this.runner = runner;
@@ -69,6 +84,7 @@ final class HandlerThreads {
 
   void shutDown() {
     executor.shutdownNow();
+    chunks.close();
   }
 
   /** Runs jobs for as long as there is a next one, which saves waking another thread for each. */
@@ -80,37 +96,78 @@ final class HandlerThreads {
       }
       while (held != null) {
         JobView job = held.job();
-        long start = System.nanoTime();
-        meters.started();
-        Outcome outcome = runner.outcomeOf(job);
-        long nanos = System.nanoTime() - start;
+        Ending ending = run(held);
         Result.Report report;
         synchronized (slots) {
           threads.remove(held);
           Thread.interrupted(); // An interrupt that came too late must not hit the next job.
-          report = slots.finished(held, outcome, member.preciseNow());
+          report =
+              ending instanceof Ran ran
+                  ? slots.finished(held, ran.outcome(), member.preciseNow())
+                  : slots.unfetched(held, ending.outcome(), member.now());
+          boolean freedMemory = held.isLarge();
           held = next();
           if (held != null) {
             attach(held);
           }
+          if (freedMemory) {
+            startRuns();
+          }
         }
         member.wakeSender();
-        meters.finished(job.policy().queue(), report, nanos);
-        if (report instanceof Outcome ending && ending.failure() != null) {
-          LOG.warn(
-              "Job {} of type {} failed: {}",
-              job.id(),
-              Json.quote(job.policy().type()),
-              Json.quote(ending.failure().message()));
-        }
+        record(job, ending, report);
       }
     } catch (Throwable thrown) {
       giveUp(held, thrown);
     }
   }
 
+  /** A large payload lives only in this frame, so it is garbage before its memory is given up. */
+  private Ending run(HeldJob held) {
+    JobView job = held.job();
+    if (held.isLarge()) {
+      try {
+        job = chunks.withPayload(job);
+      } catch (BrokenPayloadException broken) {
+        return new Unfetched(broken.outcome());
+      } catch (SheafException | OutOfMemoryError e) {
+        LOG.warn("Handing back job {}, whose payload was not fetched: {}", job.id(), e.toString());
+        return new Unfetched(null);
+      }
+      synchronized (slots) {
+        if (held.isStopped()) {
+          return new Unfetched(null);
+        }
+        member.change(() -> slots.fetched(held, member.preciseNow()));
+      }
+    }
+    long start = System.nanoTime();
+    meters.started();
+    Outcome outcome = runner.outcomeOf(job);
+    return new Ran(outcome, System.nanoTime() - start);
+  }
+
+  private void record(JobView job, Ending ending, Result.Report report) {
+    if (ending instanceof Ran ran) {
+      meters.finished(job.policy().queue(), report, ran.nanos());
+    } else {
+      meters.unfetched(job.policy().queue(), report);
+    }
+    if (report instanceof Outcome outcome && outcome.failure() != null) {
+      LOG.warn(
+          "Job {} of type {} failed: {}",
+          job.id(),
+          Json.quote(job.policy().type()),
+          Json.quote(outcome.failure().message()));
+    }
+  }
+
   private @Nullable HeldJob next() {
-    return slots.next(member.preciseNow());
+    HeldJob next = slots.next(member.preciseNow());
+    if (next != null && next.isLarge()) {
+      slots.fetchBegins(next);
+    }
+    return next;
   }
 
   private void attach(HeldJob held) {

@@ -71,10 +71,19 @@ final class WorkerMeters {
 
   void finished(String queue, Result.Report report, long nanos) {
     busy.decrementAndGet();
+    count(queue, report).time.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** For a job that ended before its handler began. */
+  void unfetched(String queue, Result.Report report) {
+    count(queue, report);
+  }
+
+  private Recorders count(String queue, Result.Report report) {
     boolean named = recorders.size() < MAX_QUEUES || recorders.containsKey(queue);
     Recorders series = recorders.computeIfAbsent(named ? queue : OTHERS, this::register);
-    series.time.record(nanos, TimeUnit.NANOSECONDS);
     Objects.requireNonNull(series.outcomes.get(label(report))).increment();
+    return series;
   }
 
   private static String label(Result.Report report) {

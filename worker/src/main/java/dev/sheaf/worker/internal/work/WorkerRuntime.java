@@ -2,6 +2,7 @@ package dev.sheaf.worker.internal.work;
 
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.chunk.ChunkReader;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.client.internal.send.Channel;
@@ -30,6 +31,9 @@ public final class WorkerRuntime implements PoolMember.Owner, AutoCloseable {
   /** How long a worker whose handlers have ended waits for the broker to take its last results. */
   private static final long SETTLE_MS = 5_000;
 
+  /** Large payloads get this part of the heap, as a handler's objects take many times the bytes. */
+  private static final int HEAP_PARTS = 16;
+
   private final Slots slots;
   private final WorkerMeters meters;
   private final Uplink uplink;
@@ -42,7 +46,11 @@ public final class WorkerRuntime implements PoolMember.Owner, AutoCloseable {
   private WorkerRuntime(
       Connection connection, WorkerSettings settings, JobRunner runner, MeterRegistry registry) {
     KafkaClients kafka = new KafkaClients(connection);
-    this.slots = new Slots(new WorkerId(new SecureRandom().nextLong(), 0), settings);
+    this.slots =
+        new Slots(
+            new WorkerId(new SecureRandom().nextLong(), 0),
+            settings,
+            Runtime.getRuntime().maxMemory() / HEAP_PARTS);
     this.meters = new WorkerMeters(registry, settings.pool());
     this.uplink = new Uplink(kafka);
     try {
@@ -51,7 +59,7 @@ public final class WorkerRuntime implements PoolMember.Owner, AutoCloseable {
       uplink.close();
       throw e;
     }
-    this.handlers = new HandlerThreads(slots, member, runner, meters);
+    this.handlers = new HandlerThreads(slots, member, runner, new ChunkReader(kafka), meters);
   }
 
   public static WorkerRuntime start(

@@ -2,7 +2,9 @@ package dev.sheaf.worker.internal.slots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
@@ -27,6 +29,10 @@ class SlotsTest {
   private long grants;
 
   private static Slots slots(int concurrency) {
+    return slots(concurrency, WorkerSettings.NO_JOB_LIMIT);
+  }
+
+  private static Slots slots(int concurrency, long maxJobs) {
     Slots slots =
         new Slots(
             ME,
@@ -36,7 +42,7 @@ class SlotsTest {
                 concurrency,
                 Duration.ofMinutes(1),
                 Duration.ofSeconds(5),
-                WorkerSettings.NO_JOB_LIMIT));
+                maxJobs));
     slots.mailboxIs(0, 0);
     return slots;
   }
@@ -200,5 +206,129 @@ class SlotsTest {
     assertThat(slots.isDrained()).isFalse();
     assertThat(slots.finished(running, Outcome.done(), 200)).isEqualTo(Outcome.done().took(100));
     assertThat(slots.isDrained()).isTrue();
+  }
+
+  @Test
+  void largeJobsBeyondTheBudgetWaitWithoutASlotAndSmallJobsPassThem() {
+    slots = slots(3);
+    assertThat(request(0).large()).isOne();
+    receive(100, large(1, 20), large(2, 20), large(3, 20), large(4, 20), job(5, false));
+    HeldJob first = slots.next(100);
+    assertThat(slots.next(100).jobId().serial()).isEqualTo(5);
+    assertThat(slots.next(100)).isNull();
+    assertThat(request(100))
+        .extracting(WorkRequest::idle, WorkRequest::large)
+        .containsExactly(1, 0);
+
+    slots.finished(first, Outcome.done(), 200);
+    assertThat(slots.next(200).jobId().serial()).isEqualTo(2);
+    slots.tick(1_000);
+    assertThat(store(1_000))
+        .containsEntry(3L, Result.Signal.HANDED_BACK)
+        .containsEntry(4L, Result.Signal.HANDED_BACK);
+    assertThat(request(1_000).large()).as("it does not ask for them again").isZero();
+  }
+
+  @Test
+  void roomIsCountedInTheSizesThatHaveLatelyCome() {
+    slots = slots(8);
+    receive(100, large(1, 4), large(2, 4), large(3, 4));
+    for (int i = 0; i < 3; i++) {
+      assertThat(slots.next(100)).isNotNull();
+    }
+
+    assertThat(request(100).large()).isEqualTo(5);
+  }
+
+  @Test
+  void largeSuspectWaitsForMemoryToo() {
+    slots = slots(4);
+    receive(100, large(1, 32));
+    HeldJob first = slots.next(100);
+    receive(100, new Mail.Leased(2, true, 2, large(2, 32).job()));
+    assertThat(slots.next(100)).isNull();
+    assertThat(store(100)).containsEntry(2L, Result.Signal.HELD);
+
+    slots.finished(first, Outcome.done(), 200);
+    assertThat(slots.next(200)).isNull();
+    store(200);
+    assertThat(slots.next(200).jobId().serial()).isEqualTo(2);
+  }
+
+  @Test
+  void fetchIsRenewedAndIsNotTheHandlersTime() {
+    receive(100, large(1, 1));
+    HeldJob held = fetching(100);
+    store(100);
+    for (long now = 5_000; now <= 90_000; now += 5_000) {
+      assertThat(slots.tick(now)).isEmpty();
+      assertThat(store(now)).isEqualTo(Map.of(1L, Result.Signal.RUNNING));
+    }
+
+    slots.fetched(held, 90_000);
+    assertThat(slots.tick(90_010)).isEmpty();
+    assertThat(slots.finished(held, Outcome.done(), 90_020)).isEqualTo(Outcome.done().took(20));
+  }
+
+  @Test
+  void fetchesThatHangLeaveASlotToSmallJobs() {
+    slots = slots(2);
+    receive(100, large(1, 1), large(2, 1), job(3, false));
+    fetching(100);
+
+    assertThat(slots.next(100).jobId().serial()).isEqualTo(3);
+  }
+
+  @Test
+  void failedFetchesGoBackAndPauseLargeJobsForEverLonger() {
+    receive(100, large(1, 1), large(2, 1));
+    slots.unfetched(fetching(100), null, 100);
+    assertThat(store(100))
+        .isEqualTo(Map.of(1L, Result.Signal.HANDED_BACK, 2L, Result.Signal.HANDED_BACK));
+    assertThat(request(1_050))
+        .extracting(WorkRequest::idle, WorkRequest::large)
+        .containsExactly(1, 0);
+    assertThat(request(1_100).large()).isOne();
+
+    receive(1_200, large(3, 1));
+    slots.unfetched(fetching(1_200), null, 1_200);
+    assertThat(request(3_150).large()).isZero();
+    assertThat(request(3_200).large()).isOne();
+  }
+
+  @Test
+  void onlyAJobWhoseHandlerRunsCountsTowardsTheLimit() {
+    slots = slots(1, 1);
+    receive(100, large(1, 1));
+    Outcome broken = Outcome.killed(Failure.of("missing"));
+    assertThat(slots.unfetched(fetching(100), broken, 100)).isEqualTo(broken);
+    slots.tick(110);
+    assertThat(request(110).large()).isOne();
+
+    receive(200, large(2, 1));
+    HeldJob held = fetching(200);
+    slots.tick(210);
+    assertThat(slots.isDraining()).isFalse();
+    slots.fetched(held, 220);
+    assertThat(slots.isDraining()).isTrue();
+  }
+
+  private static Mail.Leased large(long serial, int mebibytes) {
+    PayloadRef ref = new PayloadRef("p", 0, List.of(0L), mebibytes << 20, "", 1, 1);
+    return job(serial, false, new Policy("q", "t", 0, null, null, null, null, null, null, ref));
+  }
+
+  private void receive(long now, Mail.Leased... jobs) {
+    slots.receive(new Mail.Delivery(ME, 0, ++grants, now - 100, List.of(jobs)), now);
+  }
+
+  private HeldJob fetching(long now) {
+    HeldJob held = slots.next(now);
+    slots.fetchBegins(held);
+    return held;
+  }
+
+  private WorkRequest request(long now) {
+    return slots.takeRequests(now).get(0);
   }
 }

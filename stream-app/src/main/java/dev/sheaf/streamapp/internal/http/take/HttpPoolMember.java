@@ -31,11 +31,19 @@ final class HttpPoolMember implements PoolMember.Owner, AutoCloseable {
    */
   private static final long LEAVE_AFTER_MS = 30_000;
 
+  /** Large payloads on their way to readers get this part of the heap. */
+  private static final int HEAP_PARTS = 8;
+
+  private final LargeFetches fetches =
+      new LargeFetches(Runtime.getRuntime().maxMemory() / HEAP_PARTS);
+
   /** Also the lock over the fields that change. */
-  private final HttpWorkerSessions sessions = new HttpWorkerSessions(new SecureRandom().nextLong());
+  private final HttpWorkerSessions sessions =
+      new HttpWorkerSessions(new SecureRandom().nextLong(), fetches);
 
   private final JobQueries queries;
   private final PoolMember member;
+  private final FetchThread fetcher;
   private final Thread ticker;
   private boolean closed;
   private long leaveAt = Long.MAX_VALUE;
@@ -52,7 +60,8 @@ final class HttpPoolMember implements PoolMember.Owner, AutoCloseable {
   private HttpPoolMember(KafkaClients kafka, Uplink uplink, JobQueries queries) {
     this.queries = queries;
     this.member = new PoolMember(kafka, Topics.HTTP_POOL, uplink, sessions, this, TICK);
-    this.ticker = Threads.named("take").newThread(member::run);
+    this.fetcher = new FetchThread(kafka, fetches, member);
+    this.ticker = Threads.named("take").newThread(this::run);
   }
 
   int streams() {
@@ -111,6 +120,13 @@ final class HttpPoolMember implements PoolMember.Owner, AutoCloseable {
   }
 
   @Override
+  public void changed() {
+    if (!closed) {
+      fetcher.beginNext();
+    }
+  }
+
+  @Override
   public void failed(SheafException cause) {
     LOG.error("The take streams are closed: {}", cause.getMessage(), cause.getCause());
     stop();
@@ -120,6 +136,12 @@ final class HttpPoolMember implements PoolMember.Owner, AutoCloseable {
   public void close() {
     stop();
     Threads.join(ticker, Duration.ofSeconds(10));
+  }
+
+  private void run() {
+    try (fetcher) {
+      member.run();
+    }
   }
 
   private void stop() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.Topics;
@@ -20,11 +21,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One take stream as a worker. A job starts when it is written to the reader, and waits in the
  * buffer while the reader is behind. The client reports its result in a request of its own, to any
- * instance, so the session learns of the job's end from the shard.
+ * instance, so the session learns of the job's end from the shard. A job with a large payload
+ * enters the buffer only once {@link LargeFetches} has its frame.
  */
 final class HttpWorkerSession extends LeaseBook<StreamedJob> {
   static final long HEARTBEAT_MS = 3_000;
@@ -47,6 +50,7 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
   private final int prefetch;
   private final Reader reader;
   private final LongSupplier room;
+  private final LargeFetches fetches;
 
   /** The jobs that count against {@link #prefetch}. */
   private final Map<JobId, StreamedJob> jobs = new LinkedHashMap<>();
@@ -54,7 +58,15 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
   /** Jobs that were deleted as they ran. Their leases keep the next of their order keys waiting. */
   private final Set<StreamedJob> deleted = new HashSet<>();
 
+  /** The one large job that is not yet written. More would take the slots of small jobs. */
+  private @Nullable StreamedJob pending;
+
+  /** The large job whose frame was the last to be written, and so may still be on the heap. */
+  private @Nullable StreamedJob leaving;
+
+  /** Of small jobs. */
   private long unwrittenBytes;
+
   private int largestRecent = WINDOW_BYTES / 16;
   private boolean blocked;
   private long writtenAt;
@@ -67,11 +79,13 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
       Reader reader,
       Outbox outbox,
       LongSupplier room,
+      LargeFetches fetches,
       long now) {
     super(id, Topics.HTTP_POOL, queues, /* wantsEndings= */ true, outbox);
     this.prefetch = prefetch;
     this.reader = reader;
     this.room = room;
+    this.fetches = fetches;
     this.writtenAt = now;
   }
 
@@ -87,8 +101,7 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
     if (!job.equals(jobs.get(job.jobId()))) {
       return;
     }
-    boolean mayBeRunning = job.unwritten == null;
-    if (stored.isEmpty() && mayBeRunning && job.hasOrderKey && deleted.size() < MAX_DELETED) {
+    if (stored.isEmpty() && job.written && job.hasOrderKey && deleted.size() < MAX_DELETED) {
       jobs.remove(job.jobId());
       deleted.add(job);
     } else if (stored.isEmpty()
@@ -98,11 +111,29 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
     }
   }
 
+  /** Returns false if the job has gone meanwhile. */
+  boolean fetched(StreamedJob job, byte[] frame, long now) {
+    if (!job.equals(pending)) {
+      return false;
+    }
+    job.unwritten = frame;
+    job.waitingSince = now;
+    buffer.add(job);
+    write(now);
+    return true;
+  }
+
+  void unfetched(StreamedJob job, @Nullable Outcome broken) {
+    if (job.equals(pending)) {
+      release(job, broken != null ? broken : Result.Signal.HANDED_BACK);
+    }
+  }
+
   /** Writes the jobs that the reader has room for, or a heartbeat if one is due. */
   void write(long now) {
     writeBuffered(now);
-    // A heartbeat is also how a blocked session with nothing to write learns that it is free again.
-    if (buffer.isEmpty() && (blocked || now - writtenAt >= HEARTBEAT_MS)) {
+    // A heartbeat is also how a session with nothing to write learns that its last frame has left.
+    if (buffer.isEmpty() && (blocked || leaving != null || now - writtenAt >= HEARTBEAT_MS)) {
       tryWrite(reader.heartbeat(), now);
     }
     reader.flush();
@@ -121,7 +152,8 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
   WorkRequest close(long now) {
     handBack(job -> true);
     reader.end();
-    return request(new Demand(0, 0, 0), now);
+    lastFrameHasLeft();
+    return request(new Demand(0, 0, 0, 0), now);
   }
 
   boolean isGone() {
@@ -139,7 +171,9 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
   @Override
   protected Demand demand(long now) {
     int window = Math.max(1, Math.min(MAX_WINDOW, WINDOW_BYTES / largestRecent));
-    return new Demand(prefetch, blocked ? 0 : Math.min(window, prefetch - jobs.size()), 0);
+    int idle = blocked ? 0 : Math.min(window, prefetch - jobs.size());
+    return new Demand(
+        prefetch, idle, 0, idle > 0 && pending == null && fetches.hasRoom(now) ? 1 : 0);
   }
 
   @Override
@@ -154,10 +188,15 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
         outbox().handBack(leased);
         continue;
       }
+      StreamedJob job = new StreamedJob(leased, now);
+      if (job.isLarge()) {
+        acceptLarge(job, leased, now);
+        continue;
+      }
       byte[] frame = reader.frame(leased);
       largestRecent = Math.max(frame.length, largestRecent - largestRecent / 4);
       unwrittenBytes += frame.length;
-      StreamedJob job = new StreamedJob(leased, frame, now);
+      job.unwritten = frame;
       jobs.put(job.jobId(), job);
       holdInBuffer(job);
       writeBuffered(now);
@@ -170,7 +209,7 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
 
   @Override
   protected boolean hasWaitedTooLong(StreamedJob job, long now) {
-    return now - job.receivedAt >= WRITE_WAIT_MS;
+    return now - job.waitingSince >= WRITE_WAIT_MS && !fetches.isFetching(job);
   }
 
   @Override
@@ -178,25 +217,54 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
     jobs.remove(job.jobId(), job);
     deleted.remove(job);
     dropFrame(job);
+    if (job.equals(pending)) {
+      pending = null;
+      fetches.free(job);
+    }
+  }
+
+  private void acceptLarge(StreamedJob job, Mail.Leased leased, long now) {
+    if (pending == null && fetches.add(new LargeFetches.Fetch(this, reader, job, leased), now)) {
+      pending = job;
+      jobs.put(job.jobId(), job);
+      hold(job);
+    } else {
+      outbox().handBack(leased);
+    }
   }
 
   private void writeBuffered(long now) {
     while (!buffer.isEmpty() && tryWrite(requireNonNull(buffer.first().unwritten), now)) {
       StreamedJob written = requireNonNull(buffer.pollFirst());
       dropFrame(written);
+      written.written = true;
       start(written);
+      if (written.isLarge()) {
+        pending = null;
+        leaving = written;
+      }
     }
   }
 
   private boolean tryWrite(byte[] frame, long now) {
     blocked = !reader.write(frame);
-    writtenAt = blocked ? writtenAt : now;
+    if (!blocked) {
+      writtenAt = now;
+      lastFrameHasLeft();
+    }
     return !blocked;
+  }
+
+  private void lastFrameHasLeft() {
+    if (leaving != null) {
+      fetches.free(leaving);
+      leaving = null;
+    }
   }
 
   private void dropFrame(StreamedJob job) {
     if (job.unwritten != null) {
-      unwrittenBytes -= job.unwritten.length;
+      unwrittenBytes -= job.isLarge() ? 0 : job.unwritten.length;
       job.unwritten = null;
     }
   }

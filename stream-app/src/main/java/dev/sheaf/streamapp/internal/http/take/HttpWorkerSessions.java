@@ -35,6 +35,7 @@ final class HttpWorkerSessions implements Bookkeeping {
   record Check(HttpWorkerSession session, StreamedJob job) {}
 
   private final long process;
+  private final LargeFetches fetches;
   private final Map<WorkerId, HttpWorkerSession> sessions = new LinkedHashMap<>();
   private final Outbox outbox = new Outbox();
   private final List<WorkRequest> goodbyes = new ArrayList<>();
@@ -45,7 +46,8 @@ final class HttpWorkerSessions implements Bookkeeping {
   /** A job received up to this time may have the end of its lease mailed to an earlier mailbox. */
   private long unsureUntil = Long.MIN_VALUE;
 
-  HttpWorkerSessions(long process) {
+  HttpWorkerSessions(long process, LargeFetches fetches) {
+    this.fetches = fetches;
     this.process = process;
   }
 
@@ -62,7 +64,7 @@ final class HttpWorkerSessions implements Bookkeeping {
     WorkerId id = new WorkerId(process, nextNumber);
     nextNumber = (nextNumber + 1) & Integer.MAX_VALUE;
     HttpWorkerSession session =
-        new HttpWorkerSession(id, queues, prefetch, reader, outbox, this::room, now);
+        new HttpWorkerSession(id, queues, prefetch, reader, outbox, this::room, fetches, now);
     session.mailboxIs(mailbox, now);
     sessions.put(id, session);
   }

@@ -4,7 +4,7 @@ import dev.sheaf.protocol.internal.wire.Mail;
 
 /** The client that reads a take stream. No method blocks or calls back. */
 interface Reader {
-  /** A job as the bytes to write. */
+  /** A job as the bytes to write. Any thread may call it, without a lock. */
   byte[] frame(Mail.Leased job);
 
   byte[] heartbeat();

@@ -9,17 +9,23 @@ final class StreamedJob extends HeldLease {
   /** When this lease began. A job that shows another time is under a later lease. */
   final long dequeuedAt;
 
+  /** Null once it is written, and while a large payload has yet to be fetched. */
   byte @Nullable [] unwritten;
+
+  boolean written;
+
+  /** When it began to wait for memory, or else for its reader. */
+  long waitingSince;
 
   /** When its shard was last asked whether the lease still holds. */
   long checkedAt;
 
   boolean beingChecked;
 
-  StreamedJob(Mail.Leased leased, byte[] frame, long now) {
+  StreamedJob(Mail.Leased leased, long now) {
     super(leased, now);
     this.dequeuedAt = leased.job().times().dequeuedAt();
-    this.unwritten = frame;
+    this.waitingSince = now;
     this.checkedAt = now;
   }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.streamapp.internal.http.take;
 
+import dev.sheaf.client.internal.chunk.JobLine;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.streamapp.internal.http.call.Format;
 import dev.sheaf.streamapp.internal.http.call.HttpJob;
@@ -73,7 +74,14 @@ final class TakeStream implements Reader, WriteListener, AsyncListener {
 
   @Override
   public byte[] frame(Mail.Leased job) {
-    return format.frame(format.write(HttpJob.taken(job)));
+    if (!JobLine.isLarge(job.job())) {
+      return format.frame(format.write(HttpJob.taken(job)));
+    }
+    byte[] line =
+        JobLine.of(
+            job.job(),
+            view -> HttpJob.taken(new Mail.Leased(job.token(), job.suspect(), job.rank(), view)));
+    return format == Format.JSON ? line : StreamedPacking.frame(line);
   }
 
   @Override

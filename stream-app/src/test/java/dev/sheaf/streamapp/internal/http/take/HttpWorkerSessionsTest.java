@@ -6,6 +6,8 @@ import static dev.sheaf.protocol.internal.wire.Result.Signal.RUNNING;
 import static dev.sheaf.protocol.internal.wire.Result.Signal.UNCLAIMED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
@@ -30,6 +32,7 @@ class HttpWorkerSessionsTest {
   private static final class FakeReader implements Reader {
     final List<byte[]> written = new ArrayList<>();
     boolean reading = true;
+    int stallsAfter = Integer.MAX_VALUE;
     boolean gone;
     boolean ended;
 
@@ -45,7 +48,7 @@ class HttpWorkerSessionsTest {
 
     @Override
     public boolean write(byte[] frame) {
-      return reading && written.add(frame);
+      return reading && written.size() < stallsAfter && written.add(frame);
     }
 
     @Override
@@ -62,7 +65,8 @@ class HttpWorkerSessionsTest {
     }
   }
 
-  private final HttpWorkerSessions sessions = new HttpWorkerSessions(PROCESS);
+  private final LargeFetches fetches = new LargeFetches(Limits.LARGE_PAYLOAD_BYTES);
+  private final HttpWorkerSessions sessions = new HttpWorkerSessions(PROCESS, fetches);
   private final FakeReader reader = new FakeReader();
   private long now;
   private long grant;
@@ -241,6 +245,72 @@ class HttpWorkerSessionsTest {
     assertThat(sessions.outbox().take()).isEmpty();
   }
 
+  @Test
+  void largeJobsOfAllStreamsTakeTurnsAndHoldTheirMemoryUntilTheReaderHasThem() {
+    open(5);
+    sessions.open(List.of(), 5, new FakeReader(), now);
+    assertThat(largeRoom()).containsExactly(1, 1);
+    deliver(FIRST, large(1), large(2), job(3));
+    deliver(new WorkerId(PROCESS, 1), large(4));
+    assertThat(sessions.outbox().take())
+        .containsExactly(said(1, HELD), said(2, HANDED_BACK), said(3, RUNNING), said(4, HELD));
+    assertThat(largeRoom()).containsExactly(0, 0);
+
+    LargeFetches.Fetch first = fetches.next(now);
+    reader.stallsAfter = 2;
+    fetches.fetched(first, new byte[77], now);
+    pass(1);
+    assertThat(reader.written).extracting(frame -> frame.length).containsExactly(10, 77);
+    assertThat(fetches.next(now)).isNull();
+
+    reader.stallsAfter = Integer.MAX_VALUE;
+    pass(1);
+    assertThat(fetches.next(now).job().jobId()).isEqualTo(id(4));
+  }
+
+  @Test
+  void slowFetchKeepsItsLeaseAndAFailedOneGoesBackAndPausesLargeJobs() {
+    open(2);
+    deliver(FIRST, large(1));
+    LargeFetches.Fetch fetch = fetches.next(now);
+    sessions.outbox().take();
+    pass(10_000);
+    assertThat(sessions.outbox().take()).containsExactly(said(1, HELD));
+
+    fetches.unfetched(fetch, null, now);
+    assertThat(sessions.outbox().take()).containsExactly(said(1, HANDED_BACK));
+    assertThat(sessions.takeRequests(now).get(0))
+        .extracting(WorkRequest::idle, WorkRequest::large)
+        .containsExactly(2, 0);
+    assertThat(largeRoom()).containsExactly(1);
+  }
+
+  @Test
+  void fetchForAReaderThatHasGoneHoldsItsMemoryToItsEndAndNoLonger() {
+    open(1);
+    deliver(FIRST, large(1));
+    LargeFetches.Fetch fetch = fetches.next(now);
+    reader.gone = true;
+    pass(1);
+    assertThat(fetches.hasRoom(now)).isFalse();
+
+    fetches.fetched(fetch, new byte[77], now);
+    assertThat(fetches.hasRoom(now)).isTrue();
+    assertThat(reader.written).isEmpty();
+    assertThat(sessions.outbox().take()).containsExactly(said(1, HANDED_BACK));
+  }
+
+  private List<Integer> largeRoom() {
+    now += WorkRequest.REPEAT_MS;
+    return sessions.takeRequests(now).stream().map(WorkRequest::large).toList();
+  }
+
+  private static JobView large(long serial) {
+    PayloadRef ref = new PayloadRef("p", 0, List.of(0L), Limits.LARGE_PAYLOAD_BYTES, "", 1, 1);
+    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref);
+    return view(serial, 4, policy, new JobView.Timeline(1, 1, 1, 5, 0, 0, 0), Status.IN_FLIGHT);
+  }
+
   private void open(int prefetch) {
     sessions.open(List.of(), prefetch, reader, now);
   }
@@ -280,6 +350,11 @@ class HttpWorkerSessionsTest {
       long serial, int bytes, String orderKey, Status status, long dequeuedAt) {
     Policy policy = Policy.ofFirstRelease("q", "t", 0, null, null, orderKey, null, null, null);
     JobView.Timeline times = new JobView.Timeline(1, 1, 1, dequeuedAt, 0, 0, 0);
+    return view(serial, bytes, policy, times, status);
+  }
+
+  private static JobView view(
+      long serial, int bytes, Policy policy, JobView.Timeline times, Status status) {
     return new JobView(
         id(serial), policy, status, 0, 0, 1, true, times, null, List.of(), new byte[bytes]);
   }

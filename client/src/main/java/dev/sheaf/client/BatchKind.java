@@ -1,6 +1,7 @@
 package dev.sheaf.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -87,6 +88,10 @@ public final class BatchKind<P, I> {
 
   /** Set {@link #maxDelay} before this. */
   public BatchKind<P, I> quiet(Duration quiet) {
+    if (!batching.json().has("max_delay")) {
+      throw new InvalidEnqueueException(
+          Refusal.of("batch.quiet", "needs a max_delay; call maxDelay(...) before quiet(...)"));
+    }
     return with(batching.quiet(quiet));
   }
 

@@ -7,13 +7,15 @@ import dev.sheaf.client.internal.bind.Binding;
 import dev.sheaf.client.internal.bind.OffsetKeys;
 import dev.sheaf.client.internal.send.CheckedSettings;
 import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.client.internal.text.EnqueueText;
+import dev.sheaf.client.internal.text.JsonText;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Names;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.Times;
-import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.Json;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -53,7 +55,7 @@ public final class Enqueue {
 
   /** The JSON object that any Kafka producer could send. Throws {@link InvalidEnqueueException}. */
   public static Enqueue fromJson(String text) {
-    if (!StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+    if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
       throw new InvalidEnqueueException(
           new Refusal(
               Refusal.Kind.INVALID,
@@ -61,7 +63,7 @@ public final class Enqueue {
               "the enqueue holds half of a surrogate pair, which is not Unicode text"));
     }
     byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
-    JsonNode json = checked(() -> EnqueueParser.tree(utf8, 0, utf8.length));
+    JsonNode json = checked(() -> EnqueueText.tree(utf8));
     check(json);
     return new Enqueue((ObjectNode) json, null, null);
   }
@@ -103,7 +105,8 @@ public final class Enqueue {
 
   /**
    * Makes resending safe: within 24 hours of its first acceptance, the same enqueue with the same
-   * key adds nothing, even after its job has gone, and gets the first one's receipt.
+   * key adds nothing, even after its job has gone, and gets the first one's receipt. It goes with
+   * any other setting. Give different enqueues different keys: the payload is not compared.
    */
   public Enqueue idempotencyKey(String key) {
     return new Enqueue(
@@ -175,7 +178,7 @@ public final class Enqueue {
   }
 
   Policy policy() {
-    return check(json).policy();
+    return check(json);
   }
 
   Outgoing outgoing(long now) {
@@ -194,9 +197,18 @@ public final class Enqueue {
     }
   }
 
-  /** Skips the rules against a future {@code run_at}, which only the time of sending decides. */
-  private static ValidEnqueue check(JsonNode json) {
-    return checked(() -> EnqueueParser.parse(json, Times.LAST_MS));
+  /**
+   * Skips the rules that only the time of sending decides: those against a future {@code run_at},
+   * and against chunks that were written too long ago.
+   */
+  private static Policy check(JsonNode json) {
+    JsonNode writtenAt = json.path(PayloadRef.FIELD).path("written_at");
+    long at = writtenAt.canConvertToLong() ? writtenAt.longValue() : Times.LAST_MS;
+    return checked(
+        () ->
+            JsonText.in(json.get("payload")) == null
+                ? EnqueueParser.parse(json, at).policy()
+                : EnqueueText.of(json, at).policy());
   }
 
   private ObjectNode sent() {

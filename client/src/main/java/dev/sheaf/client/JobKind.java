@@ -102,6 +102,9 @@ public final class JobKind<P> {
     JobKind<P> kind =
         with((path == null ? sample : sample.payload(path.emptyList())).batch(batching));
     require(payload -> payload.checkKey("batch.key", batching.json().path("key")));
+    if (path != null && batching.json().hasNonNull("dedup_by")) {
+      require(payload -> payload.checkDedupBy(path, batching.json().path("dedup_by").asText()));
+    }
     return kind;
   }
 

@@ -2,6 +2,7 @@ package dev.sheaf.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.client.internal.send.ViewedError;
@@ -25,6 +26,9 @@ import java.util.function.Function;
  * UnavailableException}.
  */
 public final class SheafClient implements AutoCloseable {
+  /** What may wait in memory for uploads before a caller has to wait too. */
+  private static final long UPLOAD_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 6);
+
   private final Channel channel;
 
   /** The test kit finds this constructor by reflection, which keeps the channel out of the API. */
@@ -39,12 +43,15 @@ public final class SheafClient implements AutoCloseable {
 
   /** Fails within seconds if Kafka is unreachable, or if the service has never run there. */
   public static SheafClient connect(Connection connection) {
-    return new SheafClient(new Gateway(connection));
+    return new SheafClient(new Gateway(connection, UPLOAD_BYTES));
   }
 
   /**
    * Sends an enqueue. The future completes when Kafka has it: from then on it is not lost, whether
    * or not the service is running. The call blocks while Kafka is too slow to take more.
+   *
+   * <p>A payload above 900,000 bytes is cut at its list, or else uploaded in chunks, up to 32 MiB.
+   * The call then also blocks while earlier uploads hold too much memory.
    *
    * <p>Custom jq is checked later, by the service, which writes a refusal to the rejected topic.
    *
@@ -77,10 +84,13 @@ public final class SheafClient implements AutoCloseable {
 
   /**
    * The job as it is now, with every enqueue whose receipt has been returned. Empty once it is
-   * purged, which by default is as soon as it completes.
+   * purged, which by default is as soon as it completes. A large payload is fetched from Kafka.
    */
   public Optional<Job> job(String id) {
-    return found(ask(id, Command.Get::new));
+    JobId job = JobId.parse(id);
+    return job == null
+        ? Optional.empty()
+        : Channel.await(new JobQueries(channel).get(job)).map(ViewedJob::of);
   }
 
   /** The job's last 10 errors, oldest first. Empty if it has none or does not exist. */
@@ -92,7 +102,7 @@ public final class SheafClient implements AutoCloseable {
 
   /**
    * Makes a job ready now. A dead one starts afresh, with no attempts or stalls counted, and goes
-   * last in its order key. Empty if there is no such job.
+   * last in its order key. Empty if there is no such job. A large payload is not fetched.
    *
    * @throws SheafException if the job is in flight or completed
    */

@@ -75,6 +75,19 @@ class JobKindTest {
   }
 
   @Test
+  void mistakesInDedupByAndQuietThrowWhereTheKindIsDeclared() {
+    BatchKind<Push[], Push> pushes = JobKind.of("t", Push[].class).batch(".", Push.class).limit(5);
+
+    assertThat(pushes.dedupBy(".platform").dedupBy(".more.any").dedupBy(".").type()).isEqualTo("t");
+    assertThatThrownBy(() -> pushes.dedupBy(".platfrom"))
+        .isInstanceOf(InvalidEnqueueException.class)
+        .hasMessage(
+            "batch.dedup_by \".platfrom\" matches nothing in Push; did you mean \"platform\"?");
+    assertThatThrownBy(() -> pushes.quiet(Duration.ofSeconds(1)))
+        .hasMessageContaining("call maxDelay(...) before quiet(...)");
+  }
+
+  @Test
   void pathsThatOnlyJacksonCanJudgePass() {
     record Flat(@JsonUnwrapped Push push) {}
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.protocol.internal.json.Json;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,12 +15,15 @@ import org.junit.jupiter.api.Test;
 /** A kind's enqueues skip the parser. They must be sent, cut and refused as if they did not. */
 class KindShortcutTest {
   private static final JobKind<JsonNode> PLAIN = JobKind.of("t", JsonNode.class);
+  private static final Duration SOON = Duration.ofSeconds(1);
   private static final List<JobKind<JsonNode>> KINDS =
       List.of(
           PLAIN,
           PLAIN.unique(Key.only(".ids"), UniqueWhile.QUEUED),
           PLAIN.batch(Batching.list(".ids", 1)),
           PLAIN.batch(Batching.list(".ids", 100).key(Key.except(".pad")).maxBytes(50)),
+          PLAIN.batch(Batching.list(".ids", 100).dedupBy(".id")),
+          PLAIN.batch(Batching.list(".ids", 100).maxDelay(SOON).quiet(SOON).minInterval(SOON)),
           PLAIN.batch(Batching.custom(Key.of("k"), "true", "$new")));
 
   private static String payload(int items, int padding) {
@@ -34,7 +38,14 @@ class KindShortcutTest {
     try {
       Outgoing sent = enqueue.outgoing(1);
       return List.of(
-          sent.parts().stream().map(part -> new String(part, StandardCharsets.UTF_8)).toList(),
+          sent.parts().stream()
+              .map(
+                  part ->
+                      part instanceof Outgoing.Inline inline
+                          ? ByteBuffer.wrap(inline.json())
+                          : part)
+              .toList(),
+          String.valueOf(sent.key().get()),
           String.valueOf(sent.orderKey()),
           sent.customFold());
     } catch (InvalidEnqueueException e) {
@@ -52,7 +63,10 @@ class KindShortcutTest {
                 "{\"ids\":[\"\\ud800\"],\"pad\":\"\\udc00\"}",
                 "{\"ids\":[" + "9".repeat(1_001) + "]}",
                 "{\"ids\":" + "[".repeat(100) + "]".repeat(100) + "}",
+                "{\"ids\":[{\"id\":1},{\"id\":null}]}",
+                "{\"ids\":[{\"id\":1},{\"di\":2}]}",
                 payload(0, 0),
+                payload(2, 895_000),
                 payload(1_000, 0),
                 payload(1_001, 0),
                 payload(100, 100_000),
@@ -68,6 +82,8 @@ class KindShortcutTest {
         Enqueue quick = kind.queue("q").job(payload);
         // Any setter gives up the shortcut.
         assertThat(fate(quick)).isEqualTo(fate(quick.queue("q")));
+        Enqueue keyed = quick.idempotencyKey("k");
+        assertThat(fate(keyed)).isEqualTo(fate(keyed.queue("q")));
         refused += fate(quick).size() == 1 ? 1 : 0;
       }
     }

@@ -49,6 +49,15 @@ class ZonedKeysTest {
         .isNotEqualTo(policy(keyed.apply(meetingAt(OFFSET))));
   }
 
+  @ParameterizedTest
+  @MethodSource("keys")
+  void keyOfALargePayloadGoesByTheOffsetToo(UnaryOperator<Enqueue> keyed) {
+    Enqueue large = Enqueue.of("t", new Meeting(PARIS, List.of("x".repeat(1_000_000))));
+
+    assertThat(keyed.apply(large).outgoing(0).key().get())
+        .isEqualTo(keyed.apply(meetingAt(OFFSET)).outgoing(0).key().get());
+  }
+
   @Test
   void kindSendsTheSameKey() {
     Enqueue zoned =
@@ -84,7 +93,7 @@ class ZonedKeysTest {
 
   /** What the service makes of the bytes that are sent. */
   private static Policy policy(Enqueue enqueue) {
-    byte[] sent = enqueue.outgoing(0).parts().get(0);
+    byte[] sent = enqueue.outgoing(0).inlineTexts().get(0);
     return EnqueueParser.parse(sent, 0, sent.length, 0).policy();
   }
 }

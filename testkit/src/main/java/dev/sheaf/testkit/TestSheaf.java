@@ -5,6 +5,8 @@ import dev.sheaf.client.BatchKind;
 import dev.sheaf.client.Job;
 import dev.sheaf.client.JobKind;
 import dev.sheaf.client.SheafClient;
+import dev.sheaf.client.internal.chunk.BrokenPayloadException;
+import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.engine.internal.memory.MemoryCluster;
 import dev.sheaf.engine.internal.stage.Events;
@@ -20,6 +22,7 @@ import dev.sheaf.worker.Batch;
 import dev.sheaf.worker.Handler;
 import dev.sheaf.worker.Work;
 import dev.sheaf.worker.internal.handle.HandlerTable;
+import dev.sheaf.worker.internal.handle.JobRunner;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -125,15 +128,21 @@ public final class TestSheaf {
       running.add(leased);
     }
     List<AssertionError> failed = new ArrayList<>();
-    Outcome outcome =
-        handlers
-            .snapshot(
-                thrown -> {
-                  if (thrown instanceof AssertionError assertion) {
-                    failed.add(assertion);
-                  }
-                })
-            .outcomeOf(leased.job());
+    JobRunner runner =
+        handlers.snapshot(
+            thrown -> {
+              if (thrown instanceof AssertionError assertion) {
+                failed.add(assertion);
+              }
+            });
+    JobView job = leased.job();
+    Outcome outcome;
+    try {
+      job = Channel.await(channel.withPayload(job));
+      outcome = runner.outcomeOf(job);
+    } catch (BrokenPayloadException e) {
+      outcome = e.outcome();
+    }
     synchronized (cluster) {
       running.remove(leased);
       cluster.report(leased, outcome);
@@ -141,7 +150,7 @@ public final class TestSheaf {
     if (!failed.isEmpty()) {
       throw failed.get(0);
     }
-    return Optional.of(ViewedJob.of(leased.job()));
+    return Optional.of(ViewedJob.of(job));
   }
 
   /**
@@ -186,7 +195,11 @@ public final class TestSheaf {
         from = page.next();
       }
     }
-    return all.stream().sorted(Comparator.comparing(JobView::id)).map(ViewedJob::of).toList();
+    return all.stream()
+        .sorted(Comparator.comparing(JobView::id))
+        .map(job -> channel.withPayload(job).exceptionally(broken -> job).join())
+        .map(ViewedJob::of)
+        .toList();
   }
 
   /** The records written to the dead topic so far. */

@@ -121,7 +121,7 @@ class LimitCases {
         n -> Json.read(json(padded(n, "{'type':'t','batch':{'limit':9},'payload':[1,'%s']}", "x")));
     assertThat(Outgoing.of(enqueue.apply(900_000), OneShard.START).parts()).hasSize(1);
 
-    assertThat(Outgoing.of(enqueue.apply(900_001), OneShard.START).parts())
+    assertThat(Outgoing.of(enqueue.apply(900_001), OneShard.START).inlineTexts())
         .flatMap(service::produce)
         .hasSize(2)
         .hasOnlyElementsOfType(Answer.Accepted.class);

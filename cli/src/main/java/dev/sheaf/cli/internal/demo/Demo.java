@@ -11,6 +11,7 @@ import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.client.internal.text.JsonText;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Answer;
@@ -119,7 +120,8 @@ final class Demo {
 
   private CompletableFuture<Taken> submit(JsonNode json) {
     Outgoing outgoing = Outgoing.of(json, gateway.now());
-    ValidEnqueue enqueue = EnqueueParser.parse(json, gateway.now());
+    JsonNode tree = JsonText.in(json.get("payload")) == null ? json : JsonText.of(json).tree();
+    ValidEnqueue enqueue = EnqueueParser.parse(tree, gateway.now());
     boolean inParts = outgoing.parts().size() > 1;
     return gateway.submit(outgoing).thenApply(receipt -> new Taken(enqueue, inParts, receipt));
   }

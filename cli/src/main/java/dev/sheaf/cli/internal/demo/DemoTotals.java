@@ -44,7 +44,7 @@ final class DemoTotals {
     jobsOpened += receipt.folded() ? 0 : 1;
     anySplit |= inParts || enqueue.batches() > 1;
     BatchRule.ListForm list = enqueue.policy().listForm();
-    anyDedup |= list != null && list.dedup();
+    anyDedup |= list != null && (list.dedup() || list.dedupBy() != null);
     long readyAt = receipt.job().times().readyAt();
     if (receipt.job().status() == Status.SCHEDULED && readyAt <= now + LONGEST_WAIT_MS) {
       worthWaitingUntil = Math.max(worthWaitingUntil, readyAt + 1_000);
@@ -64,7 +64,7 @@ final class DemoTotals {
     TextTable table = new TextTable("", ">", "");
     table.add("Enqueues", Words.number(enqueues));
     addIfAny(table, "Refused", refused, "");
-    addIfAny(table, "Duplicates", duplicates, "their unique key was taken");
+    addIfAny(table, "Duplicates", duplicates, "their unique key was taken, or they were resends");
     table.add("Items", Words.number(itemsSent));
     addIfAny(table, "Collapsed", anyDedup ? itemsSent - itemsRun - left.items() : 0, "by dedup");
     String mean =

@@ -23,7 +23,9 @@ import picocli.CommandLine.Parameters;
     description = {
       "Enqueue jobs from files or standard input.",
       "Reads JSON Lines, an array, or pretty-printed objects, and prints a receipt a line, in order. "
-          + "Names the file and line of each refusal, goes on, and then exits with 1."
+          + "Names the file and line of each refusal, goes on, and then exits with 1.",
+      "A payload may have up to 32 MiB. Give each enqueue an idempotency_key, and the same input "
+          + "can be sent again after a failure."
     },
     footerHeading = "%nExamples:%n",
     footer = {

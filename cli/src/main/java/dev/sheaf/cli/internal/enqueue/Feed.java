@@ -67,7 +67,8 @@ public final class Feed<T> {
     terminal.status("");
     if (unconfirmed > 0) {
       terminal.error(
-          "no confirmation came for %s, from %s on; sending again may add their items twice"
+          ("no confirmation came for %s, from %s on; sending again may add their items twice,"
+                  + " unless they have an idempotency_key")
               .formatted(Words.count(unconfirmed, "enqueue"), firstUnconfirmed));
     }
     if (!window.wasReadToEnd()) {

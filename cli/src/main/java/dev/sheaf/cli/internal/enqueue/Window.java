@@ -5,7 +5,7 @@ import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.cli.internal.input.EnqueueReader;
 import dev.sheaf.cli.internal.input.Entry;
 import dev.sheaf.client.internal.kafka.Threads;
-import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.client.internal.text.EnqueueText;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -120,7 +120,7 @@ final class Window<T> {
   private CompletableFuture<T> answerTo(Entry entry) {
     try {
       if (entry instanceof Entry.Value value) {
-        return send.apply(EnqueueParser.tree(value.json(), 0, value.json().length));
+        return send.apply(EnqueueText.tree(value.json()));
       }
       throw new Refusal(Refusal.Kind.INVALID, "", ((Entry.Refusal) entry).cause());
     } catch (RuntimeException e) {

@@ -2,7 +2,6 @@ package dev.sheaf.cli.internal.input;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,12 +59,11 @@ public final class EnqueueReader {
   private Entry entry() throws IOException {
     long line = cursor.line();
     Scan scan = Scan.entry(cursor, maxBytes);
-    String text = cursor.arrived(0).subSequence(0, scan.length()).toString();
     String cause = scan.problem();
     if (cause == null) {
-      cursor.skip(scan.length());
-      return new Entry.Value(line, text.getBytes(StandardCharsets.UTF_8));
+      return new Entry.Value(line, cursor.take(scan.length()));
     }
+    String text = cursor.arrived(0).subSequence(0, scan.length()).toString();
     long problemLine = line + (text + ".").lines().count() - 1;
     BrokenEntry broken = new BrokenEntry(cursor, maxBytes, inArray(), scan);
     broken.skip();

@@ -64,7 +64,7 @@ record Scan(int length, @Nullable String problem, boolean overLimit) {
     Scan scan = isObject ? value(cursor, maxBytes) : new Scan(0, notAnObject(cursor), false);
     CharSequence text = cursor.arrived(scan.length + LOOKAHEAD);
     int read = scan.problem == null ? scan.length : Math.min(scan.length + 2, text.length());
-    Matcher undecoded = UNDECODED.matcher(text.subSequence(0, read).toString());
+    Matcher undecoded = UNDECODED.matcher(text).region(0, read);
     if (undecoded.find() && undecoded.start() <= scan.length) {
       String problem = "the text is not valid " + cursor.charset + "; save the file as UTF-8";
       return new Scan(undecoded.start(), problem, false);

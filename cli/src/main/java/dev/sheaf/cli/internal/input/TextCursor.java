@@ -5,9 +5,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
 
 /**
  * A place in a stream of text, with its line and indentation. It holds only the text that was
@@ -16,10 +19,14 @@ import java.nio.charset.CodingErrorAction;
 final class TextCursor {
   static final int END = -1;
 
+  /** Doubled again and again, this ends just above the largest payload, and not at twice that. */
+  private static final int FIRST_CAPACITY = 17_000;
+
   final Charset charset;
   private final Reader source;
+  private final CharsetEncoder encoder = StandardCharsets.UTF_8.newEncoder();
   private final char[] chunk = new char[4096];
-  private final StringBuilder held = new StringBuilder();
+  private StringBuilder held = new StringBuilder(FIRST_CAPACITY);
   private int start;
   private boolean ended;
 
@@ -75,6 +82,23 @@ final class TextCursor {
       afterReturn = c == '\r';
     }
     position += count;
+  }
+
+  /** Moves past valid text that was peeked at, and gives it in UTF-8, with no copy in between. */
+  byte[] take(int count) {
+    int bytes = 0;
+    for (int i = start; i < start + count; i++) {
+      char c = held.charAt(i);
+      bytes += c < 0x80 ? 1 : c < 0x800 || Character.isSurrogate(c) ? 2 : 3;
+    }
+    ByteBuffer utf8 = ByteBuffer.allocate(bytes);
+    encoder.reset().encode(CharBuffer.wrap(held, start, start + count), utf8, true);
+    skip(count);
+    if (count > FIRST_CAPACITY) {
+      held = new StringBuilder(FIRST_CAPACITY).append(held, start, held.length());
+      start = 0;
+    }
+    return utf8.array();
   }
 
   /** Moves past a comma or bracket between entries, which counts as indentation. */

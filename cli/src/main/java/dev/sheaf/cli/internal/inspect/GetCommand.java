@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.TextTable;
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.ErrorView;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Parameters;
 /** Shows one job. */
 @Command(
     name = "get",
-    description = "Show a job, with its payload, its batch rules and its errors.",
+    description = "Show a job, with its payload however large, its batch rules and its errors.",
     footerHeading = "%nExamples:%n",
     footer = {"  sheaf jobs get ID", "  sheaf jobs get ID --json | jq .payload"})
 public final class GetCommand extends Inspection {
@@ -39,9 +41,10 @@ public final class GetCommand extends Inspection {
     JobId jobId = id(id);
     return ask(
         queries -> {
-          JobView job =
-              Channel.await(queries.get(jobId))
+          JobView stored =
+              Channel.await(queries.stored(jobId))
                   .orElseThrow(() -> new CommandFailure(missing(jobId)));
+          JobView job = withPayload(queries, stored);
           List<ErrorView> errors = Channel.await(queries.errors(jobId)).orElse(List.of());
           ObjectNode shown = JobJson.job(job);
           if (json) {
@@ -54,8 +57,18 @@ public final class GetCommand extends Inspection {
               terminal.print(describe(error, now));
             }
           }
-          return 0;
+          return job.policy().large() == null ? 0 : 1;
         });
+  }
+
+  /** If a large payload cannot be had, the rest of the job is still worth showing. */
+  private JobView withPayload(JobQueries queries, JobView job) {
+    try {
+      return Channel.await(queries.withPayload(job));
+    } catch (SheafException e) {
+      terminal.error("cannot show the payload: " + e.getMessage());
+      return job;
+    }
   }
 
   /** Under the names that the JSON has, with the payload last because it may be long. */
@@ -75,7 +88,9 @@ public final class GetCommand extends Inspection {
         table.add(name, value.asText());
       }
     }
-    table.add("payload", Json.text(payload));
+    if (payload != null) {
+      table.add("payload", Json.text(payload));
+    }
     return table.lines();
   }
 

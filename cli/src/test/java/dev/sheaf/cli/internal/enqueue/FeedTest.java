@@ -34,7 +34,7 @@ class FeedTest {
   void windowBoundsWhatIsInFlightByCountAndByBytes() throws Exception {
     assertThat(sentUntilBlocked("{}\n".repeat(Window.MAX_ENQUEUES * 2)))
         .isEqualTo(Window.MAX_ENQUEUES);
-    String megabyte = "{\"a\":\"" + "x".repeat((1 << 20) - 8) + "\"}\n";
+    String megabyte = "{\"payload\":\"" + "x".repeat((1 << 20) - 14) + "\"}\n";
     assertThat(sentUntilBlocked(megabyte.repeat(20))).isEqualTo(16);
   }
 

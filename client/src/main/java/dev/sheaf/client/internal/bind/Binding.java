@@ -11,7 +11,8 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.sheaf.client.SheafException;
-import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.client.internal.text.EnqueueText;
+import dev.sheaf.client.internal.text.JsonText;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.SpeltTrees;
@@ -39,11 +40,13 @@ public final class Binding {
         .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
   }
 
-  /** Goes through text, so that the tree is exact whatever the mapper's settings. */
+  /**
+   * Goes through text, so that the tree is exact whatever the mapper's settings. A large payload
+   * stays text, as a {@link JsonText#node}.
+   */
   public static JsonNode write(ObjectMapper mapper, @Nullable Object payload) {
     try {
-      byte[] text = mapper.writeValueAsBytes(payload);
-      return EnqueueParser.tree(text, 0, text.length);
+      return EnqueueText.payload(mapper.writeValueAsBytes(payload));
     } catch (JsonProcessingException e) {
       throw Refusal.of("payload", "cannot be written as JSON: " + e.getOriginalMessage());
     }

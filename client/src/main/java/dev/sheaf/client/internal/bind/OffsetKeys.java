@@ -3,15 +3,16 @@ package dev.sheaf.client.internal.bind;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.protocol.internal.enqueue.BatchRule;
+import dev.sheaf.client.internal.text.EnqueueText;
+import dev.sheaf.client.internal.text.JsonText;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Limits;
-import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.Times;
-import dev.sheaf.protocol.internal.enqueue.UniqueRule;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.Utf8;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OffsetKeys {
   private static final ObjectMapper OFFSETS_ONLY = Binding.defaults().build();
+  private static final int LONGEST_TIME = 200;
   private static final Pattern ZONED_TIME =
       Pattern.compile("[\\d+-]+T\\d\\d:[\\d:.+Z-]+\\[[^\\[]+]");
 
@@ -40,27 +42,24 @@ public final class OffsetKeys {
       return null;
     }
     JsonNode plain = Binding.write(OFFSETS_ONLY, payload);
-    return plain.equals(written) ? null : new OffsetKeys(plain);
+    return JsonText.of(plain).bytes().equals(JsonText.of(written).bytes())
+        ? null
+        : new OffsetKeys(plain);
   }
 
-  /** A copy of the enqueue that has its batch key or unique key as a string. */
+  /** The enqueue with its batch key or unique key as a string. */
   public ObjectNode writtenInto(ObjectNode enqueue) {
-    ObjectNode keyed = copy(enqueue);
-    Policy policy;
+    String key;
     try {
-      policy = EnqueueParser.parse(copy(enqueue).set("payload", plain), Times.LAST_MS).policy();
+      JsonNode unzoned = Json.object().<ObjectNode>setAll(enqueue).set("payload", plain);
+      key =
+          JsonText.in(plain) == null
+              ? EnqueueText.keyOf(EnqueueParser.parse(unzoned, Times.LAST_MS).policy())
+              : EnqueueText.of(unzoned, Times.LAST_MS).key();
     } catch (Refusal refusedWhenItIsSent) {
-      return keyed;
+      return enqueue;
     }
-    UniqueRule unique = policy.unique();
-    if (unique != null && fits(unique.key())) {
-      keyed.put("unique_key", unique.key());
-    }
-    BatchRule batch = policy.batch();
-    if (batch != null && fits(batch.key()) && enqueue.get("batch") instanceof ObjectNode rules) {
-      keyed.set("batch", copy(rules).put("key", batch.key()));
-    }
-    return keyed;
+    return key != null && fits(key) ? EnqueueText.withKey(enqueue, key) : enqueue;
   }
 
   /** A derived key starts with the job's type, so it can pass the limit for a key sent as text. */
@@ -69,6 +68,10 @@ public final class OffsetKeys {
   }
 
   private static boolean hasZonedTime(JsonNode value) {
+    JsonText text = JsonText.in(value);
+    if (text != null) {
+      return hasZonedTime(text.bytes());
+    }
     for (Map.Entry<String, JsonNode> member : value.properties()) {
       if (isZonedTime(member.getKey())) {
         return true;
@@ -86,7 +89,21 @@ public final class OffsetKeys {
     return text.endsWith("]") && ZONED_TIME.matcher(text).matches();
   }
 
-  private static ObjectNode copy(ObjectNode object) {
-    return Json.object().setAll(object);
+  /** Looks at each string that ends in a bracket, and is as short as a time. */
+  private static boolean hasZonedTime(ByteBuffer json) {
+    int start = 0;
+    for (int at = 0; at < json.limit(); at++) {
+      if (json.get(at) == '"') {
+        if (at > start
+            && at - start < LONGEST_TIME
+            && json.get(at - 1) == ']'
+            && isZonedTime(
+                StandardCharsets.UTF_8.decode(json.slice(start, at - start)).toString())) {
+          return true;
+        }
+        start = at + 1;
+      }
+    }
+    return false;
   }
 }

@@ -66,6 +66,16 @@ public record PayloadClass(ObjectMapper mapper, Class<?> type) {
     }
   }
 
+  /** The items of the list at {@code list} must have the path of {@code dedup_by}. */
+  public void checkDedupBy(JsonPath list, String itemPath) {
+    String field = "batch.dedup_by";
+    JavaType found = typeAt(field, list, this::suggestion);
+    if (isList(found) && !found.getContentType().isReferenceType()) {
+      new PayloadClass(mapper, found.getContentType().getRawClass())
+          .typeAt(field, DerivedKey.path(field, itemPath), this::suggestion);
+    }
+  }
+
   private JavaType typeAt(
       String field, JsonPath path, BiFunction<JavaType, JsonPath.Step, String> hint) {
     JavaType at = mapper.constructType(type);

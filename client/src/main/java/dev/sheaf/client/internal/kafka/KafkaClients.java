@@ -99,6 +99,11 @@ public final class KafkaClients {
 
   /** A producer that gives up on a record after {@code timeout}. */
   public Producer<byte[], byte[]> producer(Duration timeout) {
+    return producer(timeout, Map.of());
+  }
+
+  /** Likewise, with more defaults that the user's properties can override. */
+  public Producer<byte[], byte[]> producer(Duration timeout, Map<String, Object> more) {
     int millis = (int) timeout.toMillis();
     Map<String, Object> fixed = new HashMap<>();
     fixed.put("acks", "all");
@@ -106,8 +111,9 @@ public final class KafkaClients {
     fixed.put("linger.ms", 0);
     fixed.put("delivery.timeout.ms", millis);
     fixed.put("request.timeout.ms", millis / 2);
-    Map<String, Object> config =
-        config(Map.of("batch.size", 65_536, "retry.backoff.ms", 20, "max.block.ms", millis), fixed);
+    Map<String, Object> defaults = new HashMap<>(more);
+    defaults.putAll(Map.of("batch.size", 65_536, "retry.backoff.ms", 20, "max.block.ms", millis));
+    Map<String, Object> config = config(defaults, fixed);
     return create(
         () -> new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
   }

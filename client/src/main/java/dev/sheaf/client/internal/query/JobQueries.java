@@ -1,6 +1,7 @@
 package dev.sheaf.client.internal.query;
 
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.chunk.BrokenPayloadException;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.wire.Answer;
@@ -33,9 +34,33 @@ public final class JobQueries {
     this.channel = channel;
   }
 
-  /** The job with its payload. */
+  /**
+   * The job with its payload. If that is large and proven to be lost, the job comes as {@link
+   * #stored} gives it, so that it can still be looked at.
+   */
   public CompletableFuture<Optional<JobView>> get(JobId id) {
+    return stored(id)
+        .thenCompose(
+            job ->
+                job.isEmpty()
+                    ? CompletableFuture.completedFuture(job)
+                    : withPayload(job.get())
+                        .thenApply(Optional::of)
+                        .exceptionallyCompose(
+                            failure ->
+                                failure.getCause() instanceof BrokenPayloadException
+                                    ? CompletableFuture.completedFuture(job)
+                                    : CompletableFuture.failedFuture(failure)));
+  }
+
+  /** The job as its shard has it, and as listings show it: without a payload that is large. */
+  public CompletableFuture<Optional<JobView>> stored(JobId id) {
     return channel.call(id.shard(), new Command.Get(id.serial())).thenApply(JobQueries::found);
+  }
+
+  /** Fails with {@link BrokenPayloadException} if a large payload is proven to be lost. */
+  public CompletableFuture<JobView> withPayload(JobView job) {
+    return channel.withPayload(job);
   }
 
   /** The job's last errors, oldest first. Empty if there is no such job. */

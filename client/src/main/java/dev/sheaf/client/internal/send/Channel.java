@@ -3,6 +3,7 @@ package dev.sheaf.client.internal.send;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.JobView;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -25,6 +26,14 @@ public interface Channel extends AutoCloseable {
 
   int shards();
 
+  /**
+   * The job with its large payload, if it has one. Never blocks. A channel that wraps another must
+   * pass this on, or its jobs show only {@code payload_bytes}.
+   */
+  default CompletableFuture<JobView> withPayload(JobView job) {
+    return CompletableFuture.completedFuture(job);
+  }
+
   /** Waits until every enqueue so far is safe. Throws if one since the last flush failed. */
   void flush();
 
@@ -40,12 +49,19 @@ public interface Channel extends AutoCloseable {
         .thenApply(all -> calls.stream().map(CompletableFuture::join).toList());
   }
 
-  /** The receipt of an enqueue that was sent in these parts: the last, unless one was refused. */
+  /**
+   * The receipt of an enqueue that was sent in these parts: the last, unless one was refused. It is
+   * a duplicate only if all were.
+   */
   static CompletableFuture<Answer.Accepted> receipt(List<CompletableFuture<Answer>> parts) {
     return parts.stream()
         .map(part -> part.thenApply(Channel::accepted))
-        .reduce((earlier, later) -> earlier.thenCombine(later, (unused, last) -> last))
+        .reduce((earlier, later) -> earlier.thenCombine(later, Channel::joined))
         .orElseThrow();
+  }
+
+  private static Answer.Accepted joined(Answer.Accepted earlier, Answer.Accepted last) {
+    return new Answer.Accepted(last.job(), last.folded(), earlier.duplicate() && last.duplicate());
   }
 
   private static Answer.Accepted accepted(Answer answer) {

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.chunk.ChunkReader;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Request;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -15,8 +18,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Utils;
@@ -43,6 +49,12 @@ public final class Gateway implements Channel {
   private final Producer<byte[], byte[]> producer;
   private final Packer packer = new Packer(this::send, LINGER);
   private final Completions completions = new Completions();
+  private final Uploader uploader;
+  private final UploadLines lines;
+  private final ChunkReader chunks;
+
+  /** Each holds a whole payload, so they are few. They start when they are first needed. */
+  private final ExecutorService fetchers = Executors.newFixedThreadPool(2, Threads.named("fetch"));
 
   /** The last failure to send, which the next flush throws. */
   private final AtomicReference<@Nullable SheafException> unreported = new AtomicReference<>();
@@ -50,12 +62,23 @@ public final class Gateway implements Channel {
   private volatile @Nullable Replies replies;
   private volatile boolean closed;
 
-  /** Fails within seconds if Kafka is unreachable or has never seen the service. */
+  /**
+   * Fails within seconds if Kafka is unreachable or has never seen the service. No call waits for
+   * an upload, so the caller must bound the bytes of the enqueues that it has under way.
+   */
   public Gateway(Connection connection) {
+    this(connection, Long.MAX_VALUE);
+  }
+
+  /** Likewise, but a caller blocks while its enqueue and others hold more than this for uploads. */
+  public Gateway(Connection connection, long uploadBytes) {
     kafka = new KafkaClients(connection);
     partitions = kafka.partitions(kafka.topics().enqueue());
     home = ThreadLocalRandom.current().nextInt(partitions);
     producer = kafka.producer(connection.timeout());
+    uploader = new Uploader(kafka);
+    chunks = new ChunkReader(kafka);
+    lines = new UploadLines(uploader::upload, uploadBytes);
   }
 
   public KafkaClients kafka() {
@@ -108,7 +131,15 @@ public final class Gateway implements Channel {
   }
 
   @Override
+  public CompletableFuture<JobView> withPayload(JobView job) {
+    return job.policy().large() == null
+        ? CompletableFuture.completedFuture(job)
+        : CompletableFuture.supplyAsync(() -> chunks.withPayload(job), fetchers);
+  }
+
+  @Override
   public void flush() {
+    lines.flush();
     packer.flush();
     producer.flush();
     SheafException failure = unreported.getAndSet(null);
@@ -119,6 +150,8 @@ public final class Gateway implements Channel {
 
   @Override
   public void close() {
+    lines.close();
+    uploader.close();
     packer.close();
     producer.close();
     Replies reader;
@@ -132,27 +165,43 @@ public final class Gateway implements Channel {
       }
     }
     completions.await(LAST_ACTIONS);
+    chunks.close();
+    fetchers.shutdown();
   }
 
+  /** Gives an entry for each part. That of a part with chunks gets its text after the upload. */
   private List<Packer.Entry> add(Outgoing enqueue, boolean receipts) {
     List<Packer.Entry> entries = new ArrayList<>(enqueue.parts().size());
-    for (byte[] part : enqueue.parts()) {
+    for (Outgoing.Part part : enqueue.parts()) {
       entries.add(
           new Packer.Entry(
-              part,
+              part instanceof Outgoing.Inline inline ? inline.json() : new byte[0],
               enqueue.customFold(),
               new CompletableFuture<>(),
               receipts ? new CompletableFuture<>() : null));
     }
-    String orderKey = enqueue.orderKey();
-    // The partition that a plain producer picks when it uses the order key as its record key.
-    packer.add(
-        orderKey == null
-            ? home
-            : Utils.toPositive(Utils.murmur2(orderKey.getBytes(StandardCharsets.UTF_8)))
-                % partitions,
-        entries);
+    int partition = partition(enqueue.orderKey());
+    if (lines.isFree(enqueue)) {
+      packer.add(partition, entries);
+    } else {
+      lines.hold(
+          enqueue,
+          texts ->
+              packer.add(
+                  partition,
+                  IntStream.range(0, texts.size())
+                      .mapToObj(i -> entries.get(i).with(texts.get(i)))
+                      .toList()),
+          failure -> settle(entries, kafka.explain(failure)));
+    }
     return entries;
+  }
+
+  /** The partition that a plain producer picks when it uses the order key as its record key. */
+  private int partition(@Nullable String orderKey) {
+    return orderKey == null
+        ? home
+        : Utils.toPositive(Utils.murmur2(orderKey.getBytes(StandardCharsets.UTF_8))) % partitions;
   }
 
   private void send(int partition, byte[] value, List<Packer.Entry> entries) {

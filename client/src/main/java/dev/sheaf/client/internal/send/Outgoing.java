@@ -1,55 +1,101 @@
 package dev.sheaf.client.internal.send;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.protocol.internal.enqueue.BatchRule;
+import dev.sheaf.client.internal.text.EnqueueText;
+import dev.sheaf.client.internal.text.JsonText;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
-import dev.sheaf.protocol.internal.enqueue.Limits;
-import dev.sheaf.protocol.internal.enqueue.ListCutter;
-import dev.sheaf.protocol.internal.enqueue.Payload;
+import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.Json;
-import dev.sheaf.protocol.internal.json.JsonPath;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A checked enqueue, as the text to send.
  *
  * @param parts one enqueue, or several if its list is too long for one record
+ * @param key gives its batch key or unique key, which is seldom needed and may be costly
  */
-public record Outgoing(List<byte[]> parts, @Nullable String orderKey, boolean customFold) {
-  /** Throws {@link Refusal}. */
-  public static Outgoing of(JsonNode json, long now) {
-    ValidEnqueue enqueue = EnqueueParser.parse(json, now);
-    BatchRule.ListForm list = enqueue.policy().listForm();
-    byte[] text = Json.bytes(json);
-    List<byte[]> parts;
-    if (text.length > Limits.ENQUEUE_BYTES && list != null) {
-      parts = cut(json, list);
-      parts.forEach(part -> EnqueueParser.parse(part, 0, part.length, now));
-    } else {
-      EnqueueParser.checkSize("the enqueue", text.length);
-      EnqueueParser.checkSizes(enqueue);
-      parts = List.of(text);
-    }
-    return new Outgoing(parts, enqueue.policy().orderKey(), enqueue.hasCustomFold());
+public record Outgoing(
+    List<Part> parts,
+    @Nullable String orderKey,
+    Supplier<@Nullable String> key,
+    boolean customFold) {
+
+  /** One enqueue for the service. */
+  public sealed interface Part permits Inline, ChunkedPart {
+    /** About the bytes that it holds. */
+    int size();
   }
 
-  private static List<byte[]> cut(JsonNode json, BatchRule.ListForm list) {
-    List<JsonPath.Step> steps = new ArrayList<>(List.of(new JsonPath.Step("payload", 0)));
-    steps.addAll(JsonPath.parse(list.path()).steps());
-    Payload.Listed whole = ListCutter.cut(json, new JsonPath(steps));
-    List<Payload.Listed> parts =
-        whole.split(list.limit() * Limits.BATCHES_FROM_CONTRIBUTION, Limits.ENQUEUE_BYTES);
-    long bytes = 0;
-    for (Payload.Listed part : parts) {
-      EnqueueParser.checkSize("the enqueue, even with only one item,", part.size());
-      bytes += part.size();
+  /** An enqueue that fits a record, with its payload. */
+  public record Inline(byte[] json) implements Part {
+    @Override
+    public int size() {
+      return json.length;
     }
-    if (bytes > 2L * whole.size() + Limits.BYTES_FROM_CONTRIBUTION) {
-      EnqueueParser.checkSize("the enqueue, which is mostly outside its list,", whole.size());
+  }
+
+  /**
+   * Throws {@link Refusal}. For an enqueue that may be large, get the tree from {@link
+   * EnqueueText#tree(byte[])}: then it takes no more memory than its text.
+   */
+  public static Outgoing of(JsonNode json, long now) {
+    if (JsonText.in(json.get("payload")) == null) {
+      ValidEnqueue enqueue = EnqueueParser.parse(json, now);
+      byte[] text = Json.bytes(json);
+      if (PartCutter.isSurelyOne(json, text.length)) {
+        EnqueueParser.checkSizes(enqueue);
+        Policy policy = enqueue.policy();
+        return new Outgoing(
+            List.of(new Inline(text)),
+            policy.orderKey(),
+            () -> EnqueueText.keyOf(policy),
+            enqueue.hasCustomFold());
+      }
     }
-    return parts.stream().map(Payload::json).toList();
+    return PartCutter.cut(EnqueueText.of(json, now), now);
+  }
+
+  public boolean hasChunks() {
+    for (Part part : parts) {
+      if (part instanceof ChunkedPart) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The text of each part, for an enqueue that has no chunks. */
+  public List<byte[]> inlineTexts() {
+    List<byte[]> texts = new ArrayList<>(parts.size());
+    parts.forEach(part -> texts.add(((Inline) part).json()));
+    return texts;
+  }
+
+  public long size() {
+    return parts.stream().mapToLong(Part::size).sum();
+  }
+
+  /**
+   * Writes the chunks, if there are any. Once all are stored, gives the text of each part. So if
+   * one chunk fails, no part is sent.
+   */
+  public CompletableFuture<List<byte[]>> upload(ChunkStore store) {
+    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    List<CompletableFuture<byte[]>> texts =
+        parts.stream()
+            .map(
+                part ->
+                    part instanceof ChunkedPart chunked
+                        ? chunked.upload(store, failure)
+                        : CompletableFuture.completedFuture(((Inline) part).json()))
+            .toList();
+    return CompletableFuture.allOf(texts.toArray(CompletableFuture<?>[]::new))
+        .thenApply(all -> texts.stream().map(CompletableFuture::join).toList());
   }
 }

@@ -31,7 +31,11 @@ final class Packer implements AutoCloseable {
       byte[] json,
       boolean customFold,
       CompletableFuture<Void> stored,
-      @Nullable CompletableFuture<Answer> receipt) {}
+      @Nullable CompletableFuture<Answer> receipt) {
+    Entry with(byte[] otherJson) {
+      return new Entry(otherJson, customFold, stored, receipt);
+    }
+  }
 
   /** Takes a finished record. Called under the packer's lock; it must not throw. */
   interface Sink {

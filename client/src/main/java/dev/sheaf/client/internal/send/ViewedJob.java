@@ -7,7 +7,9 @@ import dev.sheaf.client.BatchState;
 import dev.sheaf.client.Job;
 import dev.sheaf.client.JobStatus;
 import dev.sheaf.client.Receipt;
+import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.bind.Binding;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
@@ -106,6 +108,13 @@ public record ViewedJob(JobView view, boolean folded, boolean duplicate) impleme
 
   @Override
   public JsonNode payload() {
+    PayloadRef large = view.policy().large();
+    if (large != null) {
+      throw new SheafException(
+          ("the payload of job %s, of %d bytes, was not fetched; SheafClient.job fetches it,"
+                  + " unless its chunks are missing or damaged")
+              .formatted(id(), large.bytes()));
+    }
     return Json.read(requireNonNull(view.payload(), "a receipt has no payload"));
   }
 

@@ -1,12 +1,14 @@
 package dev.sheaf.testkit.internal.memory;
 
 import dev.sheaf.client.SheafClient;
+import dev.sheaf.client.internal.chunk.PayloadAssembly;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.engine.internal.memory.MemoryCluster;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Reply;
 import dev.sheaf.protocol.internal.wire.Request;
 import dev.sheaf.protocol.internal.wire.Topics;
@@ -20,10 +22,12 @@ public final class MemoryChannel implements Channel {
   private final MemoryCluster cluster;
 
   private final Topics topics;
+  private final MemoryChunks chunks;
 
   public MemoryChannel(MemoryCluster cluster) {
     this.cluster = cluster;
     this.topics = cluster.layout().topics();
+    this.chunks = new MemoryChunks(cluster);
   }
 
   /** A real client on this channel. */
@@ -48,15 +52,30 @@ public final class MemoryChannel implements Channel {
   @Override
   public CompletableFuture<Void> enqueue(Outgoing enqueue) {
     synchronized (cluster) {
-      enqueue.parts().forEach(part -> cluster.produce(topics.enqueue(), 0, part, null));
+      enqueue
+          .upload(chunks)
+          .join()
+          .forEach(part -> cluster.produce(topics.enqueue(), 0, part, null));
     }
     return CompletableFuture.completedFuture(null);
   }
 
   @Override
   public CompletableFuture<Answer.Accepted> submit(Outgoing enqueue) {
-    return Channel.receipt(
-        enqueue.parts().stream().map(part -> ask(topics.enqueue(), 0, part)).toList());
+    synchronized (cluster) {
+      return Channel.receipt(
+          enqueue.upload(chunks).join().stream()
+              .map(part -> ask(topics.enqueue(), 0, part))
+              .toList());
+    }
+  }
+
+  @Override
+  public CompletableFuture<JobView> withPayload(JobView job) {
+    synchronized (cluster) {
+      return CompletableFuture.supplyAsync(
+          () -> PayloadAssembly.withPayload(job, chunks), Runnable::run);
+    }
   }
 
   @Override

@@ -23,6 +23,16 @@ public enum Check {
   ORDER_KEY,
   /** One job at a time holds a unique key, for as long as its scope says. */
   UNIQUE_KEY,
+  /** A resend within its window adds nothing, and gets the first receipt. */
+  RESEND,
+  /** With {@code dedup_by}, an item gives way only to a later one of its batch, and always to that. */
+  LATEST_WINS,
+  /** A batch with {@code quiet} starts only when quiet, delayed long enough, or nearly due. */
+  QUIET,
+  /** The batches of a key with {@code min_interval} first start in order, and that far apart. */
+  INTERVAL,
+  /** Chunks are removed when their last job goes, and not before. */
+  CHUNKS,
   /** Every index, count and gauge agrees with the stored jobs, and nothing is orphaned. */
   INDEXES,
   /** No record or stored value is larger than a broker takes. */

@@ -1,4 +1,5 @@
 package dev.sheaf.proof.check;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.json.Json;
@@ -20,7 +21,8 @@ import java.util.Set;
  * What was observed of a cluster from the outside, and the checks over it. Thread-safe.
  *
  * <p>Every payload lists its items at {@code .ids}: integers, or strings of an integer, a colon and
- * padding. An id is enqueued once, except into batches with {@code dedup}. Enqueues are recorded in
+ * padding, or objects with that integer as {@code id}. A large payload has one item: its size less
+ * {@link #LARGE_BYTES}. An id is enqueued once, except into batches with {@code dedup}; resends are not recorded. Enqueues are recorded in
  * enqueue order, and results and direct records in the order of their partition; no order is
  * assumed between topics. Read topics with {@code read_committed}.
  *
@@ -28,9 +30,12 @@ import java.util.Set;
  * results, order keys and unique keys need the former.
  */
 public final class History {
+  public static final int LARGE_BYTES = 1_000_000;
+
   record LeaseKey(String job, long token) {}
 
   final Map<Long, List<Sent>> sent = new HashMap<>();
+  final LatestWins latestWins = new LatestWins();
   final List<Seen> seen = new ArrayList<>();
   final Map<LeaseKey, Result.Report> endings = new HashMap<>();
   final Set<Long> handledItems = new HashSet<>();
@@ -49,9 +54,25 @@ public final class History {
   public static List<Long> itemsOf(JsonNode payload) {
     List<Long> items = new ArrayList<>(payload.path("ids").size());
     for (JsonNode item : payload.path("ids")) {
-      items.add(item.isNumber() ? item.asLong() : Long.parseLong(item.asText().split(":", 2)[0]));
+      JsonNode id = item.isObject() ? item.get("id") : item;
+      items.add(id.isNumber() ? id.asLong() : Long.parseLong(id.asText().split(":", 2)[0]));
     }
     return items;
+  }
+
+  public static List<Long> itemsOf(JobView job) {
+    PayloadRef large = job.policy().large();
+    return large == null ? itemsOf(Json.read(job.payload())) : largeItems(job.items(), large.bytes());
+  }
+
+  static List<Long> largeItems(int count, long bytes) {
+    return count == 0 ? List.of() : List.of(bytes - LARGE_BYTES);
+  }
+
+  private static List<Long> itemsSentIn(JsonNode enqueue) {
+    return enqueue.has(PayloadRef.FIELD)
+        ? largeItems(1, enqueue.get(PayloadRef.FIELD).get("bytes").asLong())
+        : itemsOf(enqueue.path("payload"));
   }
 
   /** Kafka has this valid enqueue. */
@@ -66,7 +87,7 @@ public final class History {
 
   /** The receipt of this enqueue said {@code duplicate}. */
   public synchronized void duplicate(JsonNode enqueue) {
-    duplicates.addAll(itemsOf(enqueue.path("payload")));
+    duplicates.addAll(itemsSentIn(enqueue));
   }
 
   /** A record of a pool's topic. Each is to be given once. */
@@ -131,6 +152,8 @@ public final class History {
     listing.forEach(job -> all.add(Seen.of(Seen.Where.LISTING, job, 0, false)));
     Families families = new Families(all);
     Batches.check(this, families);
+    latestWins.check(families);
+    Waits.check(this, families);
     Leases.check(this, families);
     Keys.check(this, families);
     return Fates.count(this, families);
@@ -152,7 +175,8 @@ public final class History {
 
   private synchronized void send(JsonNode enqueue, boolean sure) {
     Sent one = Sent.of(enqueue, ++places, sure);
-    for (long item : itemsOf(enqueue.path("payload"))) {
+    latestWins.sent(enqueue, one.group());
+    for (long item : itemsSentIn(enqueue)) {
       sent.computeIfAbsent(item, unused -> new ArrayList<>(1)).add(one);
     }
   }

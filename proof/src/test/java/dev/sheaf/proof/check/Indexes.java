@@ -1,4 +1,6 @@
 package dev.sheaf.proof.check;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.AsideView;
@@ -33,6 +35,10 @@ final class Indexes {
   private final NavigableMap<byte[], BitSet> pages = new TreeMap<>(Arrays::compareUnsigned);
   private final Map<String, long[][]> counts = new TreeMap<>();
 
+  private final Map<String, Long> chunkUsers = new TreeMap<>();
+  private final NavigableMap<byte[], List<JobEntry>> intervalLines = new TreeMap<>(Arrays::compareUnsigned);
+
+  /** {@code jobs} are in order of their serials. */
   Indexes(Collection<JobEntry> jobs) {
     Map<List<String>, Map<Long, JobEntry>> keyQueues = new LinkedHashMap<>();
     for (JobEntry job : jobs) {
@@ -53,6 +59,8 @@ final class Indexes {
       }
     }
     keyQueues.forEach((name, keyQueue) -> addKeyQueue(name.get(0), name.get(1), keyQueue));
+    intervalLines.forEach(this::addIntervalLine);
+    chunkUsers.forEach((id, users) -> expected.put(key('C').text(id).toBytes(), value().number(users).toBytes()));
     pages.forEach((key, bits) -> expected.put(key, value().bytes(bits.toByteArray()).toBytes()));
     spans.forEach((key, count) -> expected.put(key, value().number(count).toBytes()));
   }
@@ -70,6 +78,7 @@ final class Indexes {
   void compareWith(NavigableMap<byte[], byte[]> entries) {
     addQueues(entries);
     addSetAside(entries);
+    addExpiring(entries);
     entries.forEach(
         (key, value) -> {
           byte[] wanted = key[0] == 'J' || key[0] == 'M' ? ANY : expected.remove(key);
@@ -98,15 +107,15 @@ final class Indexes {
       expected.put(key('E').fixed(job.serial).fixed(i).toBytes(), ANY);
     }
     if (policy.batch() != null && !job.sealed) {
-      byte[] key =
-          key('B')
-              .text(policy.queue())
-              .text(policy.type())
-              .optional(policy.orderKey(), Out::text)
-              .text(policy.batch().key())
-              .toBytes();
+      byte[] key = batchKey('B', policy);
       Check.INDEXES.require(
           expected.put(key, pointer) == null, "%s is a second open batch of its key", job);
+    }
+    if (job.inIntervalLine) {
+      intervalLines.computeIfAbsent(batchKey('G', policy), unused -> new ArrayList<>()).add(job);
+    }
+    if (policy.large() != null) {
+      chunkUsers.merge(policy.large().id(), 1L, Long::sum);
     }
     if (job.holdsUniqueKey) {
       Check.UNIQUE_KEY.require(
@@ -116,7 +125,7 @@ final class Indexes {
     }
     if (job.status == Status.IN_FLIGHT) {
       mark(key('L'), job);
-    } else if (job.status != Status.READY) {
+    } else if (job.status != Status.READY && job.startsAfter == 0) {
       mark(key('T').fixed(job.isFinished() ? job.times.purgeAt() : job.times.readyAt()), job);
     }
     if (!job.deleted) {
@@ -127,9 +136,40 @@ final class Indexes {
   }
 
   private void addReady(JobEntry job, long deadline) {
-    mark(key('R').text(job.policy.queue()).fixed(deadline), job);
-    spans.merge(
-        key('H').text(job.policy.queue()).fixed(deadline / SPAN_MS).toBytes(), 1L, Long::sum);
+    String lane = job.policy.queue() + (job.policy.large() == null ? "" : "*");
+    mark(key('R').text(lane).fixed(deadline), job);
+    spans.merge(key('H').text(lane).fixed(deadline / SPAN_MS).toBytes(), 1L, Long::sum);
+  }
+
+  private void addIntervalLine(byte[] key, List<JobEntry> line) {
+    for (int i = 0; i < line.size(); i++) {
+      JobEntry job = line.get(i);
+      Check.INDEXES.require(
+          job.startsAfter == (i == 0 ? 0 : line.get(i - 1).serial)
+              && job.startsBefore == (i + 1 == line.size() ? 0 : line.get(i + 1).serial)
+              && job.times.dequeuedAt() == 0
+              && (i == 0 || job.status == Status.SCHEDULED),
+          "%s is out of place in %s", job, line);
+    }
+    expected.put(key, value().number(line.get(line.size() - 1).serial).toBytes());
+  }
+
+  /** An entry that expires belongs to no job, but some block must name it for a later purge. */
+  private void addExpiring(NavigableMap<byte[], byte[]> entries) {
+    entries.subMap(new byte[] {'X'}, new byte[] {'Y'}).forEach((block, value) -> {
+      expected.put(block, ANY);
+      byte[] digests = StoredShard.open(value).bytes();
+      for (int at = 0; at < digests.length; at += 16) {
+        byte[] key = key('K').raw(Arrays.copyOfRange(digests, at, at + 16)).toBytes();
+        if (entries.containsKey(key) && StoredShard.open(entries.get(key)).number() <= ByteBuffer.wrap(block).getLong(1)) {
+          expected.put(key, ANY);
+        }
+      }
+    });
+  }
+
+  private static byte[] batchKey(char table, Policy policy) {
+    return key(table).text(policy.queue()).text(policy.type()).optional(policy.orderKey(), Out::text).text(policy.batch().key()).toBytes();
   }
 
   private void addKeyQueue(String queue, String orderKey, Map<Long, JobEntry> keyQueue) {

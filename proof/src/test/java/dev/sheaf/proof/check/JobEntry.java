@@ -56,6 +56,15 @@ final class JobEntry {
   @JsonProperty("oe")
   long earliestOfKey;
 
+  @JsonProperty("g")
+  boolean inIntervalLine;
+
+  @JsonProperty("ga")
+  long startsAfter;
+
+  @JsonProperty("gb")
+  long startsBefore;
+
   @JsonProperty("e")
   long errors;
 

@@ -40,6 +40,7 @@ record Seen(
       int retryLimit,
       long baseMs,
       long readyAt,
+      long deadline,
       long dequeuedAt,
       String keyQueue,
       String uniqueKey,
@@ -52,6 +53,7 @@ record Seen(
           job.path("retry_limit").asInt(25),
           job.path("backoff").path("base_ms").asLong(15_000),
           job.path("ready_at").asLong(),
+          job.path("deadline").asLong(),
           job.path("dequeued_at").asLong(),
           job.has("order_key")
               ? job.path("queue").asText() + "|" + job.get("order_key").asText()
@@ -79,7 +81,7 @@ record Seen(
         job.path("parent_id").asText(),
         token,
         suspect,
-        History.itemsOf(payload),
+        job.has("payload_bytes") ? History.largeItems(job.get("items").asInt(), job.get("payload_bytes").asLong()) : History.itemsOf(payload),
         payload.path("ids").path(0).isNumber(),
         bytes,
         Facts.of(job));

@@ -19,7 +19,11 @@ record Sent(
     int maxBytes,
     boolean sorted,
     boolean dedup,
-    boolean sure) {
+    boolean sure,
+    Waits waits) {
+  /** Each is 0 where the enqueue has none. {@code sentAt} is the payload's {@code at}. */
+  record Waits(long sentAt, long quietMs, long maxDelayMs, long minIntervalMs) {}
+
   static Sent of(JsonNode enqueue, long place, boolean sure) {
     JsonNode batch = enqueue.path("batch");
     JsonNode runAt = enqueue.path("run_at");
@@ -44,6 +48,12 @@ record Sent(
         batch.isObject() ? batch.path("max_bytes").asInt(524_288) : Integer.MAX_VALUE,
         dedup || batch.path("sorted").asBoolean(),
         dedup,
-        sure);
+        sure,
+        new Waits(enqueue.at("/payload/at").asLong(), millis(batch.path("quiet")), millis(batch.path("max_delay")), millis(batch.path("min_interval"))));
+  }
+
+  /** Only for durations in milliseconds. */
+  private static long millis(JsonNode duration) {
+    return duration.asText().endsWith("ms") ? Long.parseLong(duration.asText().replace("ms", "")) : 0;
   }
 }

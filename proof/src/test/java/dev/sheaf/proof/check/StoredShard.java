@@ -1,4 +1,7 @@
 package dev.sheaf.proof.check;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonPath;
+import java.util.LinkedHashMap;
 
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
@@ -131,10 +134,15 @@ public final class StoredShard {
     return !entries.subMap(new byte[] {'A'}, new byte[] {'B'}).isEmpty();
   }
 
+  /** Whether it still has something to forget whose time came before this. */
+  public boolean hasUnpurged(long time) {
+    return !entries.subMap(new byte[] {'X'}, Indexes.key('X').fixed(time).toBytes()).isEmpty();
+  }
+
   /** A wrong count would have a sound copy thrown away, or a stale one trusted. */
   private void checkCount() {
 
-    long counted = entries.keySet().stream().filter(key -> "MSEV".indexOf(key[0]) < 0).count();
+    long counted = entries.keySet().stream().filter(key -> "MSEKV".indexOf(key[0]) < 0).count();
     long recorded = counters.entries;
     Check.INDEXES.require(
         counted == recorded, "shard %d has %d entries and records %d", number, counted, recorded);
@@ -207,11 +215,17 @@ public final class StoredShard {
     In in = new In(bytes);
     Out json = new Out().raw(in.bytes());
     byte[] suffix = in.bytes();
-    int items = 0;
+    Map<Object, byte[]> items = new LinkedHashMap<>();
     while (in.hasMore()) {
-      json.raw(items++ == 0 ? new byte[0] : new byte[] {','}).raw(in.bytes());
+      byte[] item = in.bytes();
+      Object identity = list.dedupBy() == null || job.policy.large() != null ? item : JsonPath.parse(list.dedupBy()).find(Json.read(item));
+      items.remove(identity);
+      items.put(identity, item);
     }
-    Check.INDEXES.require(items == job.items, "%s stores %d items", job, items);
+    Check.INDEXES.require(items.size() == job.items, "%s stores %d items", job, items.size());
+    Check.LATEST_WINS.require(bytes.length <= 2 * job.payloadBytes + 8 * job.items + 32, "%s has a log of %d bytes", job, bytes.length);
+    int start = json.size();
+    items.values().forEach(item -> json.raw(json.size() == start ? new byte[0] : new byte[] {','}).raw(item));
     return json.raw(suffix).toBytes();
   }
 }

@@ -198,7 +198,7 @@ class HardInputIT {
             });
     int shard = JobId.parse(id).shard();
     for (String pool : List.of("default", "gone")) {
-      Grant grant = new Grant(1, new WorkerId(1, 0), pool, 9_999, true, "nowhere", 1, 0);
+      Grant grant = new Grant(1, new WorkerId(1, 0), pool, 9_999, true, "nowhere", 1, 0, false);
       sheaf.produce(sheaf.topics().grants(), shard, grant.encode());
     }
 

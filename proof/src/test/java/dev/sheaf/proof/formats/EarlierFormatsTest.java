@@ -96,7 +96,7 @@ record EarlierFormatsTest(FormatFiles files) {
     assertThat(judged).map(EarlierFormatsTest::payload).containsExactly("[1]", "[2]");
     assertThat(judged.get(1).parent()).isEqualTo(judged.get(0).id());
     assertThat(judged.get(1).reasons()).containsExactly("even");
-    assertThat(service.queries.count(JobFilter.ALL).join()).isEqualTo(11);
+    assertThat(service.queries.count(JobFilter.ALL).join()).isEqualTo(isFirst() ? 11 : 14);
   }
 
   @Test
@@ -116,6 +116,13 @@ record EarlierFormatsTest(FormatFiles files) {
     assertThat(service.accept(StoredJobs.ENQUEUES.get(1)).folded()).isTrue();
     assertThat(service.accept(StoredJobs.ENQUEUES.get(2)).duplicate()).isTrue();
 
+    if (!isFirst()) {
+      assertThat(service.accept(StoredJobs.SINCE_SECOND.get(0)).duplicate()).isTrue();
+      service.cluster.report(service.lease("large"), Outcome.done());
+      assertThat(service.cluster.drain(TOPICS.chunks())).map(String::new).containsExactly("p/0", "p/1");
+      service.cluster.report(service.lease("digest"), Outcome.done());
+    }
+
     // The first of the line competes with the deadline of the second.
     assertThat(runAll(service))
         .containsExactly(
@@ -128,7 +135,7 @@ record EarlierFormatsTest(FormatFiles files) {
     assertThat(service.cluster.drain(TOPICS.batches("web")))
         .map(record -> Mail.decode(record).worker())
         .containsExactly(new WorkerId(StoredJobs.LISTENER.process(), 3, files.protocol()));
-    assertThat(runAll(service)).containsExactly("\"flight\"");
+    assertThat(runAll(service)).isEqualTo(isFirst() ? List.of("\"flight\"") : List.of("\"flight\"", "[{\"id\":4}]"));
     service.cluster.advance(3_600_000);
     assertThat(runAll(service)).containsExactly("\"failed\"", "\"later\"");
     service.queries.setPaused("paused", false).join();
@@ -138,7 +145,7 @@ record EarlierFormatsTest(FormatFiles files) {
     List<AsideView> kept = aside.all().toList();
     assertThat(kept)
         .map(AsideView::topic)
-        .isEqualTo(files.name().equals("v1") ? List.of() : List.of(TOPICS.results()));
+        .isEqualTo(isFirst() ? List.of() : List.of(TOPICS.results()));
     kept.forEach(record -> aside.delete(record.id()));
 
     assertThat(service.store().keySet()).containsExactly(Table.COUNTERS.key().toBytes());
@@ -149,7 +156,11 @@ record EarlierFormatsTest(FormatFiles files) {
     OneShard service = open(START);
 
     assertThat(service.produce(OneShard.utf8(StoredJobs.ENQUEUES.get(7)))).isEmpty();
-    assertThat(service.queries.count(JobFilter.ALL).join()).isEqualTo(11);
+    assertThat(service.queries.count(JobFilter.ALL).join()).isEqualTo(isFirst() ? 11 : 14);
+  }
+
+  private boolean isFirst() {
+    return files.equals(FormatFiles.FIRST);
   }
 
   private OneShard open(long now) {

@@ -1,4 +1,5 @@
 package dev.sheaf.proof.formats;
+import java.util.stream.Stream;
 
 import static dev.sheaf.proof.input.OneShard.START;
 
@@ -156,13 +157,15 @@ public final class Messages {
                     false,
                     List.of(new Offer.Mark(0, START, 7)),
                     2,
-                    new Offer.Activity(3, 4, 5))),
+                    new Offer.Activity(3, 4, 5), null)),
             Offer.Intake.PROMPT);
     Offer behind = new Offer(0, 5, offer.queues(), new Offer.Intake(1_500, true));
     all.put("offer-behind", new Sample(Frame.OFFER, behind, behind.encode()));
     all.put("offer", new Sample(Frame.OFFER, offer, offer.encode()));
-    Grant grant = new Grant(5, worker, "web", 1, true, "q", 4, 77);
+    Grant grant = new Grant(5, worker, "web", 1, true, "q", 4, 77, false);
     all.put("grant", new Sample(Frame.GRANT, grant, grant.encode()));
+    Grant large = new Grant(5, worker, "web", 1, true, "q", 1, 77, true);
+    all.put("grant-large", new Sample(Frame.GRANT, large, large.encode()));
     Mail delivery = new Mail.Delivery(worker, 1, 5, 77, List.of(new Mail.Leased(6, true, 88, JOB)));
     all.put("delivery", new Sample(Frame.DELIVERY, delivery, delivery.encode()));
     Mail ended = new Mail.LeaseEnded(worker, ID, 6);
@@ -184,7 +187,7 @@ public final class Messages {
   }
 
   private void addRouted(Map<String, Sample> all) {
-    for (String enqueue : StoredJobs.ENQUEUES.subList(0, 7)) {
+    for (String enqueue : Stream.concat(StoredJobs.ENQUEUES.stream().limit(7), StoredJobs.SINCE_SECOND.stream()).toList()) {
       byte[] text = OneShard.utf8(enqueue);
       ValidEnqueue valid = EnqueueParser.parse(text, 0, text.length, START);
       Routed routed = new Routed(new Routed.Source(2, 300, 0, START), ID.serial(), caller, valid);
@@ -212,6 +215,7 @@ public final class Messages {
             new Command.Pause("q", true),
             new Command.Overview(),
             new Command.Aside(Command.Aside.Verb.REPLAY, serial),
+            new Command.PayloadsInUse(List.of("p")),
             new Command.ListJobs(FILTER, 4, false, 50, true),
             new Command.Sweep(Command.Sweep.Action.DELETE, FILTER, 4, Long.MAX_VALUE))) {
       Request request = new Request(caller, 30_000, command);
@@ -246,9 +250,10 @@ public final class Messages {
             new Answer.Tally(1, 2, 3),
             new Answer.Queues(List.of(queue), 0),
             new Answer.AsideRecords(List.of(new AsideView(ID, START, "t", 3, "1 enqueue", "boom"))),
+            new Answer.PayloadsInUse(List.of("p")),
             new Answer.Behind(1_500))) {
       if (caller.protocol() == Versioned.FIRST
-          && (answer instanceof Answer.AsideRecords || answer instanceof Answer.Behind)) {
+          && (answer instanceof Answer.AsideRecords || answer instanceof Answer.PayloadsInUse || answer instanceof Answer.Behind)) {
         continue;
       }
       Reply reply = new Reply(caller, answer);

@@ -44,6 +44,16 @@ public final class StoredJobs {
           """
           {"type":"t","queue":"paused","payload":"paused"}""");
 
+  /** What version 1 could not store. */
+  static final List<String> SINCE_SECOND =
+      List.of(
+          """
+          {"type":"t","queue":"digest","payload":[{"id":1},{"id":2},{"id":3},{"id":4}],"idempotency_key":"once",\
+          "batch":{"limit":3,"dedup_by":".id","quiet":"10s","max_delay":"1m","min_interval":"30s"}}""",
+          """
+          {"type":"t","queue":"large","payload_ref":{"id":"p","partition":1,"offsets":[4,7],\
+          "bytes":1000000,"sha256":"%s","written_at":1800000000000}}""".formatted("ab".repeat(32)));
+
   static final Failure FAILURE = new Failure("boom", "Error", "at main");
   static final WorkerId LISTENER = new WorkerId(-7, 3);
 
@@ -53,12 +63,13 @@ public final class StoredJobs {
   public static OneShard build() {
     OneShard service = new OneShard(OneShard.START, Events.IGNORED);
     ENQUEUES.forEach(service::accept);
+    SINCE_SECOND.forEach(service::accept);
     service.cluster.report(service.lease("failed"), Outcome.failed(FAILURE));
     BitSet second = BitSet.valueOf(new long[] {2});
     service.cluster.report(
         service.lease("judged"),
         Outcome.done().with(new Verdicts(new BitSet(), new BitSet(), second, List.of("even"))));
-    Grant grant = new Grant(1, LISTENER, "web", 2, true, "flight", 1, 0);
+    Grant grant = new Grant(1, LISTENER, "web", 2, true, "flight", 1, 0, false);
     service.cluster.produce(OneShard.TOPICS.grants(), 0, grant.encode(), null);
     service.queries.setPaused("paused", true).join();
     service.cluster.produce(

@@ -119,6 +119,8 @@ class ThisFormatTest {
         () -> {
           restartAndReadAll(service);
           StoredJobs.ENQUEUES.forEach(service::accept);
+          StoredJobs.SINCE_SECOND.forEach(service::accept);
+          service.accept(StoredJobs.SINCE_SECOND.get(0).replace("once", "twice"));
         },
         "the stored state",
         Versioned.STORE);

@@ -96,7 +96,7 @@ class LargestRecordCases {
     for (int length : new int[] {261_000, 899_000, 261_000, 899_000}) {
       service.accept("{\"type\":\"t\",\"payload\":\"" + "x".repeat(length) + "\"}");
     }
-    Grant grant = new Grant(1, new WorkerId(1, 0), "default", 0, false, "default", 5_000, 0);
+    Grant grant = new Grant(1, new WorkerId(1, 0), "default", 0, false, "default", 5_000, 0, false);
     service.cluster.produce(TOPICS.grants(), 0, grant.encode(), null);
 
     assertThat(service.cluster.drain(TOPICS.batches("default")))
@@ -156,7 +156,7 @@ class LargestRecordCases {
     Offer.Activity busy = new Offer.Activity(Integer.MAX_VALUE, Integer.MAX_VALUE, START);
     List<Offer.Supply> full =
         offer.queues().stream()
-            .map(queue -> new Offer.Supply(queue.queue(), false, marks, Integer.MAX_VALUE, busy))
+            .map(queue -> new Offer.Supply(queue.queue(), false, marks, Integer.MAX_VALUE, busy, List.of(marks.get(0), marks.get(36))))
             .toList();
     assertLarge(
         List.of(new Offer(0, START << 20, full, new Offer.Intake(START, true)).encode()), 850_000);

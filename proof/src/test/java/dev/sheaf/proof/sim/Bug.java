@@ -31,4 +31,9 @@ interface Bug {
   default long tickTime(long now) {
     return now;
   }
+
+  /** What a stage is told in place of the time up to which all enqueues are folded. */
+  default long foldedUpTo(long time) {
+    return time;
+  }
 }

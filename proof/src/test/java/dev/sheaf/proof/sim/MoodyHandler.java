@@ -41,7 +41,7 @@ final class MoodyHandler implements SimulatedHandler {
   public Run start(SimulatedWorker worker, HeldJob held) {
     JobView job = held.job();
     checkAlone(new Start(worker, held, time.now()));
-    List<Long> items = History.itemsOf(Json.read(job.payload()));
+    List<Long> items = History.itemsOf(job);
     if (faults.contains(Fault.KILLER_JOBS) && items.contains(KILLER_ITEM)) {
       return new Run(time.chance(0.5) ? 0 : time.between(1, 200), null, true);
     }

@@ -148,7 +148,7 @@ final class Operator {
   }
 
   private void deleted(JobView job) {
-    history.deleted(History.itemsOf(Json.read(job.payload())));
+    history.deleted(History.itemsOf(job));
   }
 
   private void ask(int shard, Command command, Consumer<Answer> then) {

@@ -232,4 +232,14 @@ final class PlantedBugs {
     return new Input(
         input.topic(), input.partition(), input.offset(), input.timestamp(), value, input.caller());
   }
+
+  /** Purges idempotency keys by the clock, whatever is still unread. */
+  static Bug purgesAheadOfIntake() {
+    return new Bug() {
+      @Override
+      public long foldedUpTo(long time) {
+        return Long.MAX_VALUE;
+      }
+    };
+  }
 }

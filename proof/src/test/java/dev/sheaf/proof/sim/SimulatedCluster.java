@@ -40,6 +40,8 @@ final class SimulatedCluster {
   int discardedCopies;
 
   private final Task dispatcher;
+  private long foldedUpTo;
+  private long lookedAt;
 
   SimulatedCluster(Timeline time, Shape shape, Bug bug) {
     this.time = time;
@@ -49,7 +51,7 @@ final class SimulatedCluster {
     topics = broker.topics;
     pool = new Pool(time, broker);
     Layout layout = new Layout(topics, shape.shards, Set.of(DIRECT_QUEUE));
-    Stream.of(topics.replies(), topics.dead(), topics.rejected(), topics.direct(DIRECT_QUEUE))
+    Stream.of(topics.replies(), topics.dead(), topics.rejected(), topics.chunks(), topics.direct(DIRECT_QUEUE))
         .forEach(topic -> broker.partition(topic, shape.shards - 1));
     for (int i = 0; i < ENQUEUE_PARTITIONS; i++) {
       tasks.add(
@@ -106,10 +108,22 @@ final class SimulatedCluster {
 
   /** Whether every enqueue so far has reached its shard, and nothing is set aside. */
   boolean hasFoldedAll() {
+    return hasReadAll() && stored().stream().noneMatch(StoredShard::hasSetAside);
+  }
+
+  /** Looks once a second whether all is read. */
+  long foldedUpTo() {
+    if (time.now() - lookedAt >= 1_000) {
+      lookedAt = time.now();
+      foldedUpTo = hasReadAll() ? broker.clock() : foldedUpTo;
+    }
+    return bug.foldedUpTo(foldedUpTo);
+  }
+
+  private boolean hasReadAll() {
     return Stream.of(topics.enqueue(), topics.routed())
-            .flatMap(topic -> broker.partitions(topic).stream())
-            .allMatch(Partition::isConsumed)
-        && stored().stream().noneMatch(StoredShard::hasSetAside);
+        .flatMap(topic -> broker.partitions(topic).stream())
+        .allMatch(Partition::isConsumed);
   }
 
   private Stage shard(ShardSetting setting, SimulatedInstance instance, StartingShard.Mark mark) {

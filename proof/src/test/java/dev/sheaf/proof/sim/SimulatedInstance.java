@@ -74,9 +74,8 @@ final class SimulatedInstance implements Outlet {
       throw new IllegalStateException(
           "a send to " + topic + "-" + partition + ", which is missing");
     }
-    cluster
-        .bug
-        .output(topic, value)
+    // Of a tombstone, only the key is written.
+    cluster.bug.output(topic, value != null ? value : key)
         .forEach(record -> transaction.add(broker.write(topic, partition, record, null)));
   }
 
@@ -87,7 +86,7 @@ final class SimulatedInstance implements Outlet {
 
   @Override
   public long foldedUpTo() {
-    return 0;
+    return cluster.foldedUpTo();
   }
 
   @Override

@@ -48,7 +48,7 @@ final class Simulation {
         faults.contains(Fault.CLOCK_JUMP) ? time.pick(List.of(2_000, 20_000, 90_000)) : 0;
     History history = new History(2 * clockJumpMs);
     HistoryRecorder recorder = new HistoryRecorder(cluster, history, faults);
-    Workload workload = new Workload(cluster, history, faults.contains(Fault.THROWING_STAGES));
+    Workload workload = new Workload(cluster, history, faults);
     Operator operator = new Operator(cluster, history, workload.known);
     long end = time.now() + FAULTY_MS;
     Fleet fleet = new Fleet(cluster, time.between(1, 3), new MoodyHandler(time, faults, end));
@@ -68,6 +68,11 @@ final class Simulation {
         "an enqueue is unread or set aside, or a deleted job still holds its lease");
     runUntil(() -> !hasExpiredJobs(), operator);
     Check.DRAINS.require(!hasExpiredJobs(), "a job outlives its retention");
+    workload.large.check(listing());
+    long drainedAt = time.now();
+    BooleanSupplier purged = () -> cluster.stored().stream().noneMatch(shard -> shard.hasUnpurged(drainedAt));
+    runUntil(purged, operator);
+    Check.DRAINS.require(purged.getAsBoolean(), "a key outlives its window");
     return new Summary(
         ledger,
         recorder.digest,

@@ -69,7 +69,7 @@ final class Throwing implements Events {
 
       @Override
       public long foldedUpTo() {
-        return 0;
+        return outlet.foldedUpTo();
       }
 
       @Override

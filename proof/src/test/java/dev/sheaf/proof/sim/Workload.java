@@ -1,4 +1,6 @@
 package dev.sheaf.proof.sim;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
+import java.util.Set;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -33,6 +35,9 @@ final class Workload {
   /** Jobs that receipts have named. */
   final List<JobId> known = new ArrayList<>();
 
+  final LargePayloads large;
+
+  private final Resends resends;
   private final SimulatedCluster cluster;
   private final Timeline time;
   private final History history;
@@ -43,8 +48,10 @@ final class Workload {
   private int hugeLeft;
   private int crowdsLeft;
 
-  Workload(SimulatedCluster cluster, History history, boolean stagesThrow) {
-    this.stagesThrow = stagesThrow;
+  Workload(SimulatedCluster cluster, History history, Set<Fault> faults) {
+    this.stagesThrow = faults.contains(Fault.THROWING_STAGES);
+    this.large = new LargePayloads(cluster);
+    this.resends = new Resends(cluster.time, !faults.contains(Fault.CLOCK_JUMP) && cluster.time.chance(0.7));
     this.cluster = cluster;
     this.time = cluster.time;
     this.history = history;
@@ -66,8 +73,12 @@ final class Workload {
       addCrowd(enqueues);
     } else {
       for (int i = time.chance(0.1) ? time.between(8, 25) : time.between(1, 3); i > 0; i--) {
-        enqueues.add(stagesThrow && time.chance(0.15) ? troublesome() : enqueue(partition));
+        enqueues.add(stagesThrow && time.chance(0.15) ? troublesome() : resends.maybeKeyed(enqueue(partition)));
       }
+    }
+    List<JsonNode> fresh = enqueues.valueStream().filter(enqueue -> !isCursed(enqueue)).toList();
+    if (!fresh.isEmpty() && !fresh.get(0).get("type").asText().equals("huge")) {
+      enqueues.addAll(resends.due(partition));
     }
     Caller caller = new Caller(CLIENT, calls.size());
     enqueues.forEach(calls::add);
@@ -81,7 +92,11 @@ final class Workload {
     if (time.chance(0.03)) {
       cluster.broker.abort(record, time.now() + time.between(0, 2_000));
     } else {
-      enqueues.valueStream().filter(enqueue -> !isCursed(enqueue)).forEach(history::accepted);
+      for (JsonNode enqueue : fresh) {
+        history.accepted(enqueue);
+        large.accepted(enqueue);
+        resends.accepted(enqueue, partition);
+      }
       cluster.broker.commit(record);
     }
   }
@@ -102,7 +117,7 @@ final class Workload {
       throw new Violation(Check.CONSERVATION, "a valid enqueue got " + reply.answer());
     }
     known.add(receipt.job().id());
-    if (receipt.duplicate()) {
+    if (!resends.isOfResend(enqueue, receipt) && receipt.duplicate()) {
       UniqueRule held = receipt.job().policy().unique();
       Check.UNIQUE_KEY.require(
           held != null && held.key().equals(enqueue.path("unique_key").asText()),
@@ -145,7 +160,7 @@ final class Workload {
         .put("completed_ms", time.pick(List.of(0, 0, 4_000, 3_600_000)))
         .put("dead_ms", time.pick(List.of(0, 10_000, 3_600_000)));
     ArrayNode ids = enqueue.putObject("payload").putArray("ids");
-    switch (time.between(0, 9)) {
+    switch (time.between(0, 13)) {
       case 0 -> add(enqueue.put("type", "plain"), ids, 1);
       case 1 -> {
         String scope = time.pick(List.of("queued", "active", "exists"));
@@ -178,6 +193,30 @@ final class Workload {
       case 6 ->
           list(add(enqueue.put("type", "held"), ids, time.between(1, 3)), "k", 10)
               .put("max_delay", "2500ms");
+      case 7 -> {
+        for (int i = time.between(1, 5); i > 0; i--) {
+          ids.addObject().put("id", ++lastItem).put("k", time.between(0, 4)).put("v", "x".repeat(time.between(0, 900)));
+        }
+        list(enqueue.put("type", "latest"), "p" + partition, 4).put("dedup_by", ".k").put("max_delay", "1500ms");
+        return enqueue;
+      }
+      case 8 -> {
+        enqueue.withObject("payload").put("at", cluster.broker.clock());
+        list(add(enqueue.put("type", "digest"), ids, 1), "p" + partition, 4).put("quiet", "1500ms").put("max_delay", "2900ms");
+        return enqueue;
+      }
+      case 9 -> {
+        list(add(enqueue.put("type", "paced"), ids, time.between(1, 5)), "p" + partition, 3).put("min_interval", "2000ms").put("bisect", true);
+        return time.chance(0.3) ? enqueue.put("order_key", "p" + partition) : enqueue;
+      }
+      case 10 -> {
+        // In place of an item of the batches below, or as a job that is no batch.
+        enqueue.put("type", "list").put("queue", time.pick(QUEUES)).remove("payload");
+        enqueue.set(PayloadRef.FIELD, large.refTo(++lastItem));
+        if (time.chance(0.7)) {
+          list(enqueue, "p" + partition, 3);
+        }
+      }
       default ->
           list(
               add(

@@ -145,7 +145,7 @@ public final class DispatcherLoad implements Outlet {
     return new Offer(
         shard,
         lastGrant[shard],
-        List.of(new Offer.Supply(QUEUE, false, marks, 0, new Offer.Activity(0, 0, 0))),
+        List.of(new Offer.Supply(QUEUE, false, marks, 0, new Offer.Activity(0, 0, 0), null)),
         Offer.Intake.PROMPT);
   }
 

@@ -286,11 +286,11 @@ public final class Dispatcher implements Stage {
             request.pool(),
             request.mailbox(),
             request.wantsEndings(),
-            share.queue(),
+            share.lane().queue(),
             count,
-            askedAt);
-    OpenGrant open =
-        new OpenGrant(grant.id(), shards.get(share.shard()), share.queue(), count, now);
+            askedAt,
+            share.lane().large());
+    OpenGrant open = new OpenGrant(grant.id(), shards.get(share.shard()), share.lane(), count, now);
     open.shard().unanswered.add(open);
     worker.unseen.add(open);
     worker.lastServed = grant.id();

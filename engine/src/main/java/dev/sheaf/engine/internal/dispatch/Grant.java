@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wantsEndings whether the worker is to be told when each of these leases ends
  * @param askedAt copied into the delivery, so that the worker can tell how old that is
+ * @param large whether the jobs are to be those with a large payload, or the others
  */
 public record Grant(
     long id,
@@ -19,7 +20,8 @@ public record Grant(
     boolean wantsEndings,
     String queue,
     int count,
-    long askedAt) {
+    long askedAt,
+    boolean large) {
   /**
    * After this a grant gets an empty answer. It must be far longer than a grant takes to reach its
    * shard and be answered.

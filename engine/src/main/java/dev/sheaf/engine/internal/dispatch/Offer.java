@@ -8,6 +8,7 @@ import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,15 +58,26 @@ public record Offer(int shard, long lastGrant, List<Supply> queues, Intake intak
    *
    * @param marks the first 8 ready jobs, those at doubling ranks, and the last; none if paused
    * @param running jobs that workers have been running for some seconds
+   * @param large the first and last ready job with a large payload, which {@code marks} leaves out
    */
   public record Supply(
       @JsonProperty("q") String queue,
       boolean paused,
       @JsonProperty("m") List<Mark> marks,
       @JsonProperty("r") int running,
-      @JsonProperty("a") Activity activity) {
+      @JsonProperty("a") Activity activity,
+      @JsonProperty("l") @Nullable List<Mark> large) {
+    public List<Mark> lane(boolean ofLarge) {
+      return ofLarge ? Objects.requireNonNullElse(large, List.of()) : marks;
+    }
+
+    public int ready(boolean ofLarge) {
+      List<Mark> lane = lane(ofLarge);
+      return lane.isEmpty() ? 0 : lane.get(lane.size() - 1).rank + 1;
+    }
+
     public int ready() {
-      return marks.isEmpty() ? 0 : marks.get(marks.size() - 1).rank + 1;
+      return ready(false) + ready(true);
     }
   }
 

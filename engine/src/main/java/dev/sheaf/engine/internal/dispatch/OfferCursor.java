@@ -1,26 +1,28 @@
 package dev.sheaf.engine.internal.dispatch;
 
-/** A walk through the jobs that one shard offers in one queue, the most urgent first. */
+import java.util.List;
+
+/** A walk through the jobs that one shard offers in one lane, the most urgent first. */
 final class OfferCursor implements Comparable<OfferCursor> {
   final int shard;
-  private final Offer.Supply supply;
+  final Lane lane;
+  private final List<Offer.Mark> marks;
+  private final int ready;
   private int rank;
   private int mark;
   private long deadline;
   private long serial;
 
-  OfferCursor(int shard, Offer.Supply supply, int alreadyGranted) {
+  OfferCursor(int shard, Offer.Supply supply, boolean large, int alreadyGranted) {
     this.shard = shard;
-    this.supply = supply;
+    this.lane = new Lane(supply.queue(), large);
+    this.marks = supply.lane(large);
+    this.ready = supply.ready(large);
     advance(alreadyGranted);
   }
 
-  String queue() {
-    return supply.queue();
-  }
-
   int remaining() {
-    return supply.ready() - rank;
+    return ready - rank;
   }
 
   /** Between two marks, deadlines are taken to be evenly spread. */
@@ -29,11 +31,11 @@ final class OfferCursor implements Comparable<OfferCursor> {
     if (remaining() <= 0) {
       return;
     }
-    while (supply.marks().get(mark).rank() < rank) {
+    while (marks.get(mark).rank() < rank) {
       mark++;
     }
-    Offer.Mark next = supply.marks().get(mark);
-    Offer.Mark before = supply.marks().get(Math.max(0, mark - 1));
+    Offer.Mark next = marks.get(mark);
+    Offer.Mark before = marks.get(Math.max(0, mark - 1));
     double back =
         next.rank() == before.rank()
             ? 0

@@ -50,10 +50,15 @@ final class ShardBook {
     if (silent) {
       return;
     }
-    Map<String, Integer> granted = new HashMap<>();
-    unanswered.forEach(grant -> granted.merge(grant.queue(), grant.count(), Integer::sum));
+    Map<Lane, Integer> granted = new HashMap<>();
+    unanswered.forEach(grant -> granted.merge(grant.lane(), grant.count(), Integer::sum));
     for (Offer.Supply supply : supplies(now)) {
-      matching.offer(new OfferCursor(number, supply, granted.getOrDefault(supply.queue(), 0)));
+      for (boolean large : new boolean[] {false, true}) {
+        if (supply.ready(large) > 0) {
+          int taken = granted.getOrDefault(new Lane(supply.queue(), large), 0);
+          matching.offer(new OfferCursor(number, supply, large, taken));
+        }
+      }
     }
   }
 }

@@ -79,10 +79,12 @@ final class SlotsNeeded {
   private double forBacklog(List<Offer.Supply> supplies, long now) {
     List<Due> dues = new ArrayList<>();
     for (Offer.Supply supply : supplies) {
-      int rank = -1;
-      for (Offer.Mark mark : supply.marks()) {
-        dues.add(new Due(mark.deadline(), mark.rank() - rank));
-        rank = mark.rank();
+      for (List<Offer.Mark> lane : List.of(supply.lane(false), supply.lane(true))) {
+        int rank = -1;
+        for (Offer.Mark mark : lane) {
+          dues.add(new Due(mark.deadline(), mark.rank() - rank));
+          rank = mark.rank();
+        }
       }
     }
     dues.sort(Comparator.comparingLong(Due::deadline));

@@ -34,4 +34,13 @@ final class WorkerBook {
     }
     return jobs;
   }
+
+  /** How many more jobs with a large payload it has room for. */
+  int roomForLarge() {
+    int room = request.large();
+    for (OpenGrant grant : unseen) {
+      room -= grant.lane().large() ? grant.count() : 0;
+    }
+    return room;
+  }
 }

@@ -16,16 +16,23 @@ import org.jspecify.annotations.Nullable;
  * <p>An instance belongs to one batch, and may keep on the heap what makes the next fold cheaper.
  * After {@link #flush} it can be dropped, since a new one reads the same from the batch's log.
  */
-public sealed interface Fold permits ListFold, CustomFold {
+public sealed interface Fold permits ListFold, LatestFold, CustomFold {
   /** Returns null for a job that is no batch. */
   static @Nullable Fold of(Policy policy) {
     BatchRule rule = policy.batch();
     if (rule == null) {
       return null;
     }
-    return rule.form() instanceof BatchRule.ListForm list
-        ? new ListFold(list, rule.maxBytes())
-        : new CustomFold(rule);
+    if (!(rule.form() instanceof BatchRule.ListForm list)) {
+      return new CustomFold(rule);
+    }
+    if (policy.large() != null) {
+      // Its stand-in is a list of distinct, ascending indexes, whose size means nothing.
+      return new ListFold(list, Integer.MAX_VALUE);
+    }
+    return list.dedupBy() != null
+        ? new LatestFold(list, rule.maxBytes())
+        : new ListFold(list, rule.maxBytes());
   }
 
   /** Whether each contribution runs jq, for up to {@link CustomFold#STEPS} steps. */

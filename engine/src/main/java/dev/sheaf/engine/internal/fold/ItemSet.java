@@ -39,8 +39,12 @@ final class ItemSet {
     if (isPlain(item)) {
       return new String(item, StandardCharsets.ISO_8859_1);
     }
-    StringBuilder text = new StringBuilder(item.length);
-    canonical(Json.read(item), text);
+    return identity(Json.read(item));
+  }
+
+  static String identity(JsonNode value) {
+    StringBuilder text = new StringBuilder();
+    canonical(value, text);
     return text.toString();
   }
 

@@ -8,17 +8,11 @@ import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonOrder;
-import dev.sheaf.protocol.internal.wire.In;
-import dev.sheaf.protocol.internal.wire.Out;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The list form, which runs no jq. Its log has the JSON before the list, the JSON after it, and
- * then the items as they arrived, so a contribution costs the same however long the batch is.
- */
+/** The list form, which runs no jq. */
 final class ListFold implements Fold {
   private record Item(JsonNode value, byte[] json) {}
 
@@ -52,19 +46,14 @@ final class ListFold implements Fold {
 
   @Override
   public void write(PayloadLog log, Payload payload) {
-    Payload.Listed list = (Payload.Listed) payload;
-    Out bytes = new Out(list.size() + 32).bytes(list.prefix()).bytes(list.suffix());
-    list.items().forEach(bytes::bytes);
-    log.replace(bytes);
-    log.setSize(list.items().size(), list.size());
+    ListLog.write(log, (Payload.Listed) payload);
     distinct = null;
   }
 
   @Override
   public Events.@Nullable Seal add(
       PayloadLog log, ValidEnqueue contribution, FoldAllowance allowance) {
-    BatchRule.ListForm offered = contribution.policy().listForm();
-    if (offered == null || !offered.path().equals(form.path())) {
+    if (!form.takes(contribution.policy().listForm())) {
       return Events.Seal.FORM;
     }
     Payload.Listed added = (Payload.Listed) contribution.payload();
@@ -80,13 +69,12 @@ final class ListFold implements Fold {
           return Events.Seal.COST;
         }
         distinct = new ItemSet();
-        distinct.addAll(inArrivalOrder(log).items());
+        distinct.addAll(ListLog.read(log).items());
       }
       added = added.with(distinct.addAll(added.items()));
     }
-    List<byte[]> items = added.items();
-    log.append(out -> items.forEach(out::bytes));
-    log.setSize(log.items() + items.size(), sizeWith(log, added));
+    ListLog.append(log, added.items());
+    log.setSize(log.items() + added.items().size(), sizeWith(log, added));
     return null;
   }
 
@@ -98,7 +86,7 @@ final class ListFold implements Fold {
   /** The sort is stable, so an index means the same item at delivery and when the result comes. */
   @Override
   public Payload.Listed read(PayloadLog log) {
-    Payload.Listed list = inArrivalOrder(log);
+    Payload.Listed list = ListLog.read(log);
     if (list.items().size() < 2 || !(form.dedup() || form.sorted())) {
       return list;
     }
@@ -121,16 +109,5 @@ final class ListFold implements Fold {
   private static int sizeWith(PayloadLog log, Payload.Listed added) {
     int comma = log.items() > 0 && !added.items().isEmpty() ? 1 : 0;
     return log.payloadBytes() + comma + added.itemBytes();
-  }
-
-  private static Payload.Listed inArrivalOrder(PayloadLog log) {
-    In in = new In(log.read());
-    byte[] prefix = in.bytes();
-    byte[] suffix = in.bytes();
-    List<byte[]> items = new ArrayList<>(log.items());
-    while (in.hasMore()) {
-      items.add(in.bytes());
-    }
-    return new Payload.Listed(prefix, items, suffix);
   }
 }

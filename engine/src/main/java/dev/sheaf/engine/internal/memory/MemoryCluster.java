@@ -3,6 +3,7 @@ package dev.sheaf.engine.internal.memory;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.route.Router;
 import dev.sheaf.engine.internal.shard.Shard;
 import dev.sheaf.engine.internal.shard.ShardSetting;
@@ -166,7 +167,7 @@ public final class MemoryCluster implements Outlet {
    * for the dispatcher, whose pacing needs time to pass.
    */
   public Mail.@Nullable Leased lease(Collection<String> queues) {
-    record Candidate(int shard, String queue, TimeIndex.Entry first) {}
+    record Candidate(int shard, Lane lane, TimeIndex.Entry first) {}
     Optional<Candidate> best =
         IntStream.range(0, shards.size())
             .boxed()
@@ -174,14 +175,23 @@ public final class MemoryCluster implements Outlet {
                 number ->
                     shards.get(number).firstReady().entrySet().stream()
                         .map(ready -> new Candidate(number, ready.getKey(), ready.getValue())))
-            .filter(candidate -> queues.isEmpty() || queues.contains(candidate.queue))
+            .filter(candidate -> queues.isEmpty() || queues.contains(candidate.lane.queue()))
             .min(Comparator.comparing(Candidate::first));
     if (best.isEmpty()) {
       return null;
     }
+    Lane lane = best.get().lane;
     Grant grant =
         new Grant(
-            offset, new WorkerId(1, 0), Topics.DEFAULT_POOL, 0, false, best.get().queue, 1, now);
+            offset,
+            new WorkerId(1, 0),
+            Topics.DEFAULT_POOL,
+            0,
+            false,
+            lane.queue(),
+            1,
+            now,
+            lane.large());
     produce(topics.grants(), best.get().shard, grant.encode(), null);
     return ((Mail.Delivery) Mail.decode(drain(topics.batches(Topics.DEFAULT_POOL)).get(0)))
         .jobs()

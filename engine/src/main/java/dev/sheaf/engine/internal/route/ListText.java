@@ -76,7 +76,8 @@ final class ListText {
     return null;
   }
 
-  private static int stringEnd(byte[] text, int from, int limit) {
+  /** The place after a string of unescaped ASCII, or {@code from} if it is no such string. */
+  static int stringEnd(byte[] text, int from, int limit) {
     for (int at = from + 1; at < limit && text[at] >= ' ' && text[at] != '\\'; at++) {
       if (text[at] == '"') {
         return at + 1;

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Policy;
@@ -18,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives what {@link EnqueueParser} gives, sooner. The contributions to one batch mostly have the
  * same bytes around their lists, and so the same settings and key. Once it knows those bytes, it
- * reads only the list. Anything in doubt goes to the parser, so that every refusal comes from
- * there.
+ * reads only the list and any idempotency key. Anything in doubt goes to the parser, so that every
+ * refusal comes from there.
  */
 final class ParseCache {
   private static final int MAX_SURROUND_BYTES = 2_048;
@@ -41,8 +43,19 @@ final class ParseCache {
           .executor(Runnable::run)
           .build();
 
-  /** {@code depth} is how many arrays and objects of the payload lie around the list. */
-  private record Known(Policy policy, Payload.Listed empty, int depth) {}
+  /**
+   * What a surround means.
+   *
+   * @param depth how many arrays and objects of the payload lie around the list
+   * @param keyPlace where an idempotency key was cut out of it; 0 if it has none
+   */
+  private record Known(
+      Policy policy,
+      Payload.Listed empty,
+      int depth,
+      @Nullable JsonPath dedupBy,
+      int keyPlace,
+      long windowMs) {}
 
   private int misses;
 
@@ -61,9 +74,19 @@ final class ParseCache {
 
   /** Null unless the enqueue is valid and its surround is known. */
   static @Nullable ValidEnqueue recall(byte[] text, int offset, int length, long acceptedAt) {
-    int end = offset + length;
-    int searchEnd =
-        length > Limits.ENQUEUE_BYTES ? offset : Math.min(end, offset + MAX_SURROUND_BYTES);
+    if (length > Limits.ENQUEUE_BYTES) {
+      return null;
+    }
+    ValidEnqueue enqueue = recall(text, offset, offset + length, null, acceptedAt);
+    Unkeyed unkeyed = enqueue != null ? null : Unkeyed.of(text, offset, length);
+    return unkeyed == null
+        ? enqueue
+        : recall(unkeyed.text(), 0, unkeyed.text().length, unkeyed, acceptedAt);
+  }
+
+  private static @Nullable ValidEnqueue recall(
+      byte[] text, int offset, int end, @Nullable Unkeyed unkeyed, long acceptedAt) {
+    int searchEnd = Math.min(end, offset + MAX_SURROUND_BYTES);
     int tried = 0;
     for (int open = offset; open < searchEnd && tried < BRACKETS_TRIED; open++) {
       if (text[open] == '[') {
@@ -71,23 +94,35 @@ final class ParseCache {
         int after = ListText.end(text, open, end);
         Known known =
             after < 0 ? null : KNOWN.getIfPresent(new ListSurround(text, offset, open, after, end));
-        if (known != null) {
-          return withList(known, text, open, after, acceptedAt);
+        if (known == null) {
+          continue;
         }
+        if (unkeyed == null) {
+          return known.keyPlace == 0 ? withList(known, text, open, after, null, acceptedAt) : null;
+        }
+        return known.keyPlace != 0 && known.keyPlace == unkeyed.placeAround(open, after)
+            ? withList(
+                known,
+                text,
+                open,
+                after,
+                new Idempotency(unkeyed.key(), known.windowMs),
+                acceptedAt)
+            : null;
       }
     }
     return null;
   }
 
   private static @Nullable ValidEnqueue withList(
-      Known known, byte[] text, int open, int after, long acceptedAt) {
+      Known known, byte[] text, int open, int after, @Nullable Idempotency once, long acceptedAt) {
     try {
-      List<byte[]> items = ListText.plainItems(text, open, after);
+      List<byte[]> items = known.dedupBy == null ? ListText.plainItems(text, open, after) : null;
       if (items == null) {
-        items = EnqueueParser.items(text, open, after - open, known.depth, null);
+        items = EnqueueParser.items(text, open, after - open, known.depth, known.dedupBy);
       }
       ValidEnqueue enqueue =
-          new ValidEnqueue(known.policy, acceptedAt, false, known.empty.with(items), null);
+          new ValidEnqueue(known.policy, acceptedAt, false, known.empty.with(items), once);
       EnqueueParser.checkSizes(enqueue);
       return enqueue;
     } catch (Refusal refusal) {
@@ -96,22 +131,41 @@ final class ParseCache {
   }
 
   private static void learn(byte[] text, int offset, int length, ValidEnqueue enqueue) {
-    Payload.Listed listed = (Payload.Listed) enqueue.payload();
+    Unkeyed unkeyed = enqueue.idempotency() == null ? null : Unkeyed.of(text, offset, length);
+    if (unkeyed != null) {
+      learn(unkeyed.text(), 0, unkeyed.text().length, unkeyed, enqueue);
+    } else {
+      learn(text, offset, length, null, enqueue);
+    }
+  }
+
+  private static void learn(
+      byte[] text, int offset, int length, @Nullable Unkeyed unkeyed, ValidEnqueue enqueue) {
     JsonNode json = EnqueueParser.tree(text, offset, length);
     // A start time means something else as the clock moves, and a key with "only" may depend on
-    // the list.
-    if (json.has("run_at") || json.has("ready_at") || json.path("batch").path("key").has("only")) {
+    // the list. An idempotency key must be the very text that was cut out.
+    if (json.has("run_at")
+        || json.has("ready_at")
+        || json.path("batch").path("key").has("only")
+        || !json.path(Idempotency.KEY).asText("").isEmpty()) {
       return;
     }
-    JsonPath path = JsonPath.parse(requireNonNull(enqueue.policy().listForm()).path());
+    BatchRule.ListForm form = requireNonNull(enqueue.policy().listForm());
+    JsonPath path = JsonPath.parse(form.path());
     int end = offset + length;
     int open = ListText.start(text, offset, length, path);
-    ListSurround surround =
-        new ListSurround(text, offset, open, ListText.end(text, open, end), end);
+    int after = ListText.end(text, open, end);
+    ListSurround surround = new ListSurround(text, offset, open, after, end);
     if (surround.size() <= MAX_SURROUND_BYTES) {
       KNOWN.put(
           surround.detached(),
-          new Known(enqueue.policy(), listed.with(List.of()), path.steps().size()));
+          new Known(
+              enqueue.policy(),
+              ((Payload.Listed) enqueue.payload()).with(List.of()),
+              path.steps().size(),
+              form.dedupBy() == null ? null : JsonPath.parse(form.dedupBy()),
+              unkeyed == null ? 0 : unkeyed.placeAround(open, after),
+              enqueue.idempotency() == null ? 0 : enqueue.idempotency().windowMs()));
     }
   }
 }

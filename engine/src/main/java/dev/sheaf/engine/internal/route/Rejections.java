@@ -6,6 +6,7 @@ import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.Durations;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
@@ -84,16 +85,23 @@ public final class Rejections {
     BatchRule rule = policy.batch();
     if (rule != null) {
       BatchRule.ListForm list = policy.listForm();
-      ObjectNode batch =
-          json.putObject("batch")
-              .put("key", rule.key())
-              .put("when", rule.form().when())
-              .put("fold", rule.form().fold());
+      ObjectNode batch = json.putObject("batch").put("key", rule.key());
+      if (list != null && list.dedupBy() != null) {
+        batch.put("limit", list.limit()).put("path", list.path());
+      } else {
+        batch.put("when", rule.form().when()).put("fold", rule.form().fold());
+      }
+      JobJson.putBatchOptions(batch, rule);
       batch.put("max_bytes", rule.maxBytes()).put("bisect", list != null && list.bisect());
       if (rule.maxDelayMs() != BatchRule.NO_DELAY_GIVEN) {
         batch.put("max_delay", Durations.format(rule.maxDelayMs()));
       }
     }
-    return json.set("payload", Json.read(enqueue.payload().json()));
+    if (enqueue.idempotency() != null) {
+      enqueue.idempotency().putInto(json);
+    }
+    return policy.large() != null
+        ? json.set(PayloadRef.FIELD, policy.large().toJson())
+        : json.set("payload", Json.read(enqueue.payload().json()));
   }
 }

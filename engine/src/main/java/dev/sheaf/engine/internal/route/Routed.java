@@ -21,6 +21,10 @@ public record Routed(Source source, long age, @Nullable Caller caller, ValidEnqu
   /** Where an enqueue stood in the enqueue topic; {@code index} is its place in its record. */
   public record Source(int partition, long offset, int index, long timestamp) {}
 
+  public long acceptedAt() {
+    return age >> AGE_SHIFT;
+  }
+
   public static List<Routed> decode(byte @Nullable [] message) {
     Frame.Body body = Frame.ROUTED.open(message);
     return body.version() == Versioned.FIRST

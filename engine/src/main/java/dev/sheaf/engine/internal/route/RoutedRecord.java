@@ -87,19 +87,11 @@ final class RoutedRecord {
             (o, caller) ->
                 o.fixed(caller.client()).number(caller.call()).number(caller.protocol()));
     if (writePlace(enqueue.policy(), policies)) {
-      List<String> keys = new ArrayList<>(2);
-      Policy rest =
-          enqueue
-              .policy()
-              .withKeys(
-                  key -> {
-                    keys.add(key);
-                    return "";
-                  });
+      Policy rest = enqueue.policy().withKeys(key -> "");
       if (writePlace(rest, keyless)) {
         out.bytes(Tagged.write(rest));
       }
-      keys.forEach(out::text);
+      enqueue.policy().keys().forEach(out::text);
     }
     out.number(enqueue.runAt()).flag(enqueue.future());
     if (enqueue.payload() instanceof Payload.Listed listed) {

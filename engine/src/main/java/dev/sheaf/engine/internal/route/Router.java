@@ -10,11 +10,14 @@ import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
+import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.RecordSplitter;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
+import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Caller;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,6 +41,9 @@ public final class Router implements Stage {
 
   private static final long DRY_RUN_STEPS = Limits.FULL_DRY_RUNS_IN_RECORD * CustomFold.STEPS;
 
+  /** A few bytes can claim many items, and each costs the router and the shard a little. */
+  private static final int LARGE_ITEMS_IN_RECORD = 10 * Limits.BATCH_LIMIT;
+
   /** Makes one enqueue's text into its value, or throws {@link Refusal}. */
   public interface Parser {
     ValidEnqueue parse(byte[] text, int offset, int length, long acceptedAt);
@@ -56,6 +62,9 @@ public final class Router implements Stage {
   private final FailureLog failures;
   private long lastAcceptedAt;
   private int placeInMillisecond;
+
+  /** How many items the large payloads of the current record have claimed so far. */
+  private long largeItems;
 
   public Router(Layout layout, Outlet outlet, Events events) {
     this(layout, outlet, events, UnaryOperator.identity());
@@ -81,6 +90,7 @@ public final class Router implements Stage {
     if (failure != null) {
       rejections.reject(source(input, 0), record, refusal(input, failure, now), input.caller());
     }
+    largeItems = 0;
     JqBudget budget = new JqBudget(DRY_RUN_STEPS);
     for (int i = 0; i < spans.size(); i++) {
       RecordSplitter.Span span = spans.get(i);
@@ -89,8 +99,10 @@ public final class Router implements Stage {
       failure =
           Attempt.failureOf(
               () -> {
+                checkLargeItems();
                 ValidEnqueue enqueue =
                     parser.parse(record, span.offset(), span.length(), acceptedAt);
+                checkLarge(enqueue.policy());
                 int work = dryRun(enqueue, budget);
                 pass(new Routed(source, age(acceptedAt), caller, enqueue), work);
               });
@@ -123,6 +135,43 @@ public final class Router implements Stage {
         Refusal.Kind.INVALID,
         "",
         "the service failed on this enqueue: " + Attempt.describe(failure));
+  }
+
+  private void checkLargeItems() {
+    if (largeItems >= LARGE_ITEMS_IN_RECORD) {
+      throw new Refusal(
+          Refusal.Kind.TOO_LARGE,
+          "",
+          "the large payloads before this enqueue have %d items, the limit for one record; send fewer in one"
+              .formatted(LARGE_ITEMS_IN_RECORD));
+    }
+  }
+
+  private void checkLarge(Policy policy) {
+    PayloadRef ref = policy.large();
+    if (ref == null) {
+      return;
+    }
+    largeItems += ref.items();
+    String topic = layout.topics().chunks();
+    if (layout.directQueues().contains(policy.queue())) {
+      throw new Refusal(
+          Refusal.Kind.TOO_LARGE,
+          "queue",
+          "queue %s is direct, and takes no payload above %d bytes"
+              .formatted(Json.quote(policy.queue()), Limits.ENQUEUE_BYTES));
+    }
+    if (!outlet.exists(topic, 0)) {
+      throw Refusal.of(
+          PayloadRef.FIELD,
+          "needs topic %s and the right to write to it; sheaf topics plan lists them"
+              .formatted(topic));
+    }
+    if (!outlet.exists(topic, ref.partition())) {
+      throw Refusal.of(
+          PayloadRef.FIELD + ".partition",
+          "is %d, which topic %s does not have".formatted(ref.partition(), topic));
+    }
   }
 
   /** Returns the work that the enqueue asks of its shard, or throws {@link Refusal}. */
@@ -169,6 +218,7 @@ public final class Router implements Stage {
   /** Part of the stored format: a key must always reach the shard that has its jobs. */
   private int shardOf(Routed routed) {
     Policy policy = routed.enqueue().policy();
+    Idempotency once = routed.enqueue().idempotency();
     long hash;
     if (policy.orderKey() != null) {
       hash = policy.orderKey().hashCode();
@@ -176,6 +226,10 @@ public final class Router implements Stage {
       hash = policy.batch().key().hashCode();
     } else if (policy.unique() != null) {
       hash = policy.unique().key().hashCode();
+    } else if (once != null) {
+      hash = once.key().hashCode();
+    } else if (policy.large() != null) {
+      hash = policy.large().id().hashCode();
     } else {
       Routed.Source source = routed.source();
       hash = (source.offset() * 1_009 + source.index()) * 1_009 + source.partition();

@@ -34,6 +34,6 @@ final class Bisection {
     job.status = ahead.status;
     job.readyAt = ahead.readyAt;
     job.failedAt = now;
-    shard.lifecycle.remove(job);
+    shard.lifecycle.remove(job, now);
   }
 }

@@ -40,7 +40,7 @@ final class Commands {
     } else if (command instanceof Command.Errors errors) {
       return withJob(shard, errors.serial(), job -> new Answer.History(shard.errors.of(job)));
     } else if (command instanceof Command.Delete delete) {
-      return withJob(shard, delete.serial(), job -> delete(shard, job));
+      return withJob(shard, delete.serial(), job -> delete(shard, job, now));
     } else if (command instanceof Command.Retry retry) {
       return withJob(shard, retry.serial(), job -> retry(shard, job, now));
     } else if (command instanceof Command.Finish finish) {
@@ -58,6 +58,8 @@ final class Commands {
       return Scans.sweep(shard, sweep, now);
     } else if (command instanceof Command.Aside aside) {
       return SetAside.answer(shard, aside, now);
+    } else if (command instanceof Command.PayloadsInUse asked) {
+      return new Answer.PayloadsInUse(Chunks.inUse(shard, asked.ids()));
     }
     return overview(shard, now);
   }
@@ -68,8 +70,8 @@ final class Commands {
     return job == null || job.deleted ? new Answer.NotFound() : action.apply(job);
   }
 
-  private static Answer delete(ShardContext shard, StoredJob job) {
-    Repairs.delete(shard, job);
+  private static Answer delete(ShardContext shard, StoredJob job, long now) {
+    Repairs.delete(shard, job, now);
     return new Answer.Done();
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
-import dev.sheaf.protocol.internal.wire.Status;
 import org.jspecify.annotations.Nullable;
 
 /** Adds a contribution to an open batch, under the rules of the enqueue that opened it. */
@@ -14,20 +13,15 @@ final class Folding {
 
   /** Returns false if the contribution does not fit. The batch is then sealed, unchanged. */
   static boolean foldOrSeal(ShardContext shard, StoredJob batch, ValidEnqueue enqueue, long now) {
-    Events.Seal refusal = shard.payloads.add(batch, enqueue, shard.allowance);
+    Events.Seal refusal =
+        enqueue.policy().large() != null
+            ? Events.Seal.BYTES
+            : shard.payloads.add(batch, enqueue, shard.allowance);
     if (refusal != null) {
       shard.lifecycle.seal(batch, refusal, now);
       return false;
     }
-    long deadline = enqueue.runAt() + enqueue.policy().maxLatencyMs();
-    if (deadline < batch.deadline) {
-      batch.deadline = deadline;
-      if (batch.status == Status.SCHEDULED) {
-        batch.readyAt = Math.max(now, NewJobs.holdEnd(batch.readyAt, deadline));
-        batch.status = batch.readyAt > now ? Status.SCHEDULED : Status.READY;
-      }
-      shard.orderKeys.reorder(batch);
-    }
+    shard.holds.joined(batch, enqueue, now);
     Events.Seal full = fullness(batch);
     if (full != null) {
       shard.lifecycle.seal(batch, full, now);

@@ -4,6 +4,7 @@ import dev.sheaf.engine.internal.route.Rejections;
 import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Policy;
@@ -13,6 +14,7 @@ import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Takes in an enqueue: as a duplicate, into an open batch, or as new jobs. */
 final class Intake {
@@ -48,48 +50,60 @@ final class Intake {
     }
   }
 
+  /** Takes in an enqueue, unless it is a resend. */
   private static void accept(ShardContext shard, Routed routed, long now) {
+    Policy policy = routed.enqueue().policy();
+    Idempotency once = routed.enqueue().idempotency();
+    if (once == null) {
+      answer(shard, routed, add(shard, routed, now));
+      return;
+    }
+    byte[] key = shard.receipts.key(policy, once);
+    Answer.Accepted receipt = shard.receipts.ofResend(key, policy, routed.acceptedAt());
+    if (receipt == null) {
+      receipt = add(shard, routed, now);
+      if (receipt != null) {
+        shard.receipts.keep(key, routed.acceptedAt() + once.windowMs(), receipt);
+      }
+    }
+    answer(shard, routed, receipt);
+  }
+
+  /** Returns null if it refuses the enqueue. */
+  private static Answer.@Nullable Accepted add(ShardContext shard, Routed routed, long now) {
     ValidEnqueue enqueue = routed.enqueue();
     Policy policy = enqueue.policy();
     StoredJob holder = policy.unique() == null ? null : shard.jobs.holderOf(policy.unique());
     if (holder != null) {
-      answer(shard, routed, holder, Events.Intake.DUPLICATE);
-      return;
+      return new Answer.Accepted(shard.view(holder, null), false, true);
     }
     if (!shard.queues.admits(policy.queue())) {
+      String problem =
+          "%s would pass the limit of %d queues that hold jobs in one shard"
+              .formatted(Json.quote(policy.queue()), Limits.QUEUES_IN_SHARD);
       new Rejections(shard.layout, shard.outlet, shard.events)
-          .reject(
-              routed,
-              Refusal.of(
-                  "queue",
-                  Json.quote(policy.queue())
-                      + " would pass the limit of "
-                      + Limits.QUEUES_IN_SHARD
-                      + " queues that hold jobs in one shard"));
-      return;
+          .reject(routed, Refusal.of("queue", problem));
+      return null;
     }
     shard.queues.get(policy.queue()).enqueuedItems +=
         enqueue.payload() instanceof Payload.Listed listed ? listed.items().size() : 1;
     StoredJob open =
         policy.batch() == null || enqueue.future() ? null : shard.jobs.openBatch(policy);
-    if (open != null && Folding.foldOrSeal(shard, open, enqueue, now)) {
-      answer(shard, routed, open, Events.Intake.FOLDED);
-    } else {
-      answer(shard, routed, NewJobs.open(shard, routed, now), Events.Intake.CREATED);
-    }
+    return open != null && Folding.foldOrSeal(shard, open, enqueue, now)
+        ? new Answer.Accepted(shard.view(open, null), true, false)
+        : new Answer.Accepted(shard.view(NewJobs.open(shard, routed, now), null), false, false);
   }
 
-  private static void answer(
-      ShardContext shard, Routed routed, StoredJob job, Events.Intake intake) {
-    shard.events.enqueued(routed.enqueue().policy().queue(), intake);
-    if (routed.caller() != null) {
-      shard.layout.reply(
-          shard.outlet,
-          routed.caller(),
-          new Answer.Accepted(
-              shard.view(job, null),
-              intake == Events.Intake.FOLDED,
-              intake == Events.Intake.DUPLICATE));
+  private static void answer(ShardContext shard, Routed routed, Answer.@Nullable Accepted receipt) {
+    if (receipt == null) {
+      return;
     }
+    Policy policy = routed.enqueue().policy();
+    Events.Intake intake = receipt.folded() ? Events.Intake.FOLDED : Events.Intake.CREATED;
+    shard.events.enqueued(policy.queue(), receipt.duplicate() ? Events.Intake.DUPLICATE : intake);
+    if (receipt.duplicate()) {
+      Chunks.freeUnlessHeld(shard, policy);
+    }
+    shard.layout.reply(shard.outlet, routed.caller(), receipt);
   }
 }

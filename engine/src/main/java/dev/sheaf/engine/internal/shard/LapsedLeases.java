@@ -36,7 +36,7 @@ final class LapsedLeases {
 
   private static void takeBack(ShardContext shard, StoredJob job, long now) {
     if (job.deleted || !requireNonNull(shard.clocks.find(job.serial)).started) {
-      Results.takeBack(shard, job, true);
+      Results.takeBack(shard, job, true, now);
       return;
     }
     shard.clocks.end(job);

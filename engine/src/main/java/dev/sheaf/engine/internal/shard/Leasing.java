@@ -30,7 +30,7 @@ final class Leasing {
       int recordBytes = 0;
       int grantBytes = 0;
       for (int i = 0; i < grant.count() && grantBytes < GRANT_BYTES; i++) {
-        TimeIndex.Entry first = queue.ready.first();
+        TimeIndex.Entry first = queue.lane(grant.large()).first();
         if (first == null) {
           break;
         }

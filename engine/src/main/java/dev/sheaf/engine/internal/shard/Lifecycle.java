@@ -22,7 +22,7 @@ import java.nio.charset.StandardCharsets;
  * scheduled -> ready        its time comes; a held batch is sealed; by hand
  * ready     -> in_flight    a lease
  *           -> completed    written to a direct topic
- *           -> scheduled    put off, because the shard threw on it
+ *           -> scheduled    no longer quiet; put off, because the shard threw on it
  * in_flight -> completed
  *           -> scheduled    a failure or a snooze
  *           -> ready        handed back, lapsed or stalled
@@ -58,16 +58,14 @@ final class Lifecycle {
     }
     job.sealed = true;
     shard.payloads.seal(job);
-    if (job.status == Status.SCHEDULED) {
-      job.status = Status.READY;
-      job.readyAt = Math.min(job.readyAt, now);
-    }
+    shard.holds.sealed(job, now);
     shard.jobs.save(job);
     shard.events.sealed(job.policy.queue(), reason, job.items);
   }
 
   /** Seals and counts a job that is about to go to a worker or a direct topic. */
   void dequeue(StoredJob job, Events.Seal reason, long now) {
+    shard.holds.started(job, now);
     seal(job, reason, now);
     if (job.dequeuedAt < job.readyAt) {
       shard.events.leased(job.policy.queue(), Math.max(0, now - job.readyAt), now > job.deadline);
@@ -138,18 +136,20 @@ final class Lifecycle {
   }
 
   /** Deletes the job from the store. The object keeps its fields, so that a reply can show it. */
-  void remove(StoredJob job) {
+  void remove(StoredJob job, long now) {
+    shard.holds.leaveLine(job, now);
     shard.orderKeys.leave(job);
     shard.payloads.clear(job);
     shard.errors.clear(job);
     shard.jobs.remove(job);
+    Chunks.freeUnlessHeld(shard, job.policy);
   }
 
   private void finish(StoredJob job, Status status, long retentionMs, long now) {
     job.status = status;
     job.purgeAt = now + retentionMs;
     if (retentionMs == 0) {
-      remove(job);
+      remove(job, now);
     } else {
       releaseUniqueKey(job, UniqueRule.Scope.ACTIVE);
       shard.orderKeys.leave(job);

@@ -4,7 +4,6 @@ import dev.sheaf.engine.internal.fold.Fold;
 import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
-import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
@@ -13,16 +12,7 @@ import java.util.List;
 
 /** Makes the job for an enqueue that joins none; or several, for a list too long for one batch. */
 final class NewJobs {
-  private static final long DIRECT_DELAY_MS = 1_000;
-
-  /** A batch is not held this close to its deadline: it still has to reach a worker. */
-  private static final long DEADLINE_MARGIN_MS = 1_000;
-
   private NewJobs() {}
-
-  static long holdEnd(long delayEnd, long deadline) {
-    return Math.min(delayEnd, deadline - DEADLINE_MARGIN_MS);
-  }
 
   /** Returns the last job made, which is the one that the receipt names. */
   static StoredJob open(ShardContext shard, Routed routed, long now) {
@@ -47,33 +37,23 @@ final class NewJobs {
     job.readyAt = enqueue.runAt();
     job.deadline = enqueue.runAt() + policy.maxLatencyMs();
     job.status = enqueue.future() && job.runAt > now ? Status.SCHEDULED : Status.READY;
-    BatchRule rule = policy.batch();
-    if (rule != null) {
+    if (policy.batch() != null) {
       Events.Seal reason = Folding.fullness(job);
-      if (reason == null && (enqueue.future() || !last)) {
-        reason = last ? Events.Seal.SCHEDULED : Events.Seal.BYTES;
+      if (reason == null && enqueue.future() && last) {
+        reason = Events.Seal.SCHEDULED;
+      } else if (reason == null && (!last || policy.large() != null)) {
+        reason = Events.Seal.BYTES;
       }
-      if (reason == null) {
-        hold(shard, job, rule, now);
-      } else {
+      if (reason != null) {
         job.sealed = true;
         shard.events.sealed(policy.queue(), reason, job.items);
+      }
+      if (!enqueue.future()) {
+        shard.holds.opened(job, now);
       }
     }
     shard.lifecycle.joinOrderKey(job, now);
     shard.jobs.save(job);
     return job;
-  }
-
-  private static void hold(ShardContext shard, StoredJob batch, BatchRule rule, long now) {
-    long delay = rule.maxDelayMs();
-    if (delay == BatchRule.NO_DELAY_GIVEN) {
-      delay = shard.isDirect(batch.policy.queue()) ? DIRECT_DELAY_MS : 0;
-    }
-    long until = holdEnd(now + delay, batch.deadline);
-    if (until > now) {
-      batch.status = Status.SCHEDULED;
-      batch.readyAt = until;
-    }
   }
 }

@@ -54,7 +54,10 @@ final class Offering {
       queue.runs = 0;
       queue.runMs = 0;
       boolean active =
-          queue.ready.size() > 0 || running > 0 || activity.runs() > 0 || activity.arrivals() > 0;
+          queue.ready.size() + queue.readyLarge.size() > 0
+              || running > 0
+              || activity.runs() > 0
+              || activity.arrivals() > 0;
       if (active && !shard.isDirect(queue.name)) {
         supplies.add(
             new Offer.Supply(
@@ -62,7 +65,8 @@ final class Offering {
                 queue.isPaused(),
                 queue.isPaused() ? List.of() : queue.ready.marks(),
                 running,
-                activity));
+                activity,
+                queue.isPaused() ? null : queue.readyLarge.ends()));
       }
     }
     shard.outlet.send(

@@ -8,20 +8,21 @@ import java.util.List;
 final class Repairs {
   private Repairs() {}
 
-  static void delete(ShardContext shard, StoredJob job) {
+  static void delete(ShardContext shard, StoredJob job, long now) {
     if (job.status == Status.IN_FLIGHT) {
       job.deleted = true;
       job.holdsUniqueKey = false;
       shard.jobs.save(job);
     } else {
-      shard.lifecycle.remove(job);
+      shard.lifecycle.remove(job, now);
     }
   }
 
   /** Makes a dead or scheduled job ready now. Returns false, and does nothing, for any other. */
   static boolean retry(ShardContext shard, StoredJob job, long now) {
-    if (job.status == Status.SCHEDULED && job.isOpen()) {
-      // Only its max_delay ends. It keeps the deadline of its contributions.
+    if (job.status == Status.SCHEDULED && (job.isOpen() || job.inIntervalLine)) {
+      // Only its wait ends. It keeps the deadline of its contributions.
+      shard.holds.lift(job, now);
       job.readyAt = now;
       shard.lifecycle.requeue(job);
       return true;

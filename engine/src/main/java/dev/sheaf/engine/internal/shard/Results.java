@@ -31,9 +31,9 @@ final class Results {
     } else if (report == Result.Signal.HELD || report == Result.Signal.RUNNING) {
       shard.clocks.renew(clock, report == Result.Signal.RUNNING, now);
     } else if (report == Result.Signal.HANDED_BACK) {
-      takeBack(shard, shard.jobs.get(result.job().serial()), false);
+      takeBack(shard, shard.jobs.get(result.job().serial()), false, now);
     } else {
-      unclaimed(shard, shard.jobs.get(result.job().serial()), clock);
+      unclaimed(shard, shard.jobs.get(result.job().serial()), clock, now);
     }
   }
 
@@ -67,7 +67,7 @@ final class Results {
   private static void finish(ShardContext shard, StoredJob job, Outcome outcome, long now) {
     shard.clocks.end(job);
     if (job.deleted) {
-      shard.lifecycle.remove(job);
+      shard.lifecycle.remove(job, now);
       return;
     }
     job.suspect = false;
@@ -94,19 +94,20 @@ final class Results {
    * job waits out one term, by which time the worker has stopped its handler. So does any job whose
    * confirmation the shard may have forgotten.
    */
-  private static void unclaimed(ShardContext shard, StoredJob job, LeaseClocks.Clock clock) {
+  private static void unclaimed(
+      ShardContext shard, StoredJob job, LeaseClocks.Clock clock, long now) {
     if (clock.delivery == LeaseClocks.DeliveryState.NONE && job.policy.orderKey() == null) {
-      takeBack(shard, job, true);
+      takeBack(shard, job, true, now);
     } else {
       shard.clocks.unclaimed(clock);
     }
   }
 
   /** Ends the lease at no cost to the job, which waits again in its old place. */
-  static void takeBack(ShardContext shard, StoredJob job, boolean suspect) {
+  static void takeBack(ShardContext shard, StoredJob job, boolean suspect, long now) {
     shard.clocks.end(job);
     if (job.deleted) {
-      shard.lifecycle.remove(job);
+      shard.lifecycle.remove(job, now);
     } else {
       job.suspect |= suspect;
       shard.lifecycle.requeue(job);

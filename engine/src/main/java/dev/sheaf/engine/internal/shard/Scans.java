@@ -76,7 +76,7 @@ final class Scans {
         case COUNT -> count++;
         case RETRY -> count += Repairs.retry(shard, shard.jobs.get(serial), now) ? 1 : 0;
         case DELETE -> {
-          Repairs.delete(shard, shard.jobs.get(serial));
+          Repairs.delete(shard, shard.jobs.get(serial), now);
           count++;
         }
       }

@@ -1,5 +1,6 @@
 package dev.sheaf.engine.internal.shard;
 
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.shard.state.TimeIndex;
@@ -115,13 +116,14 @@ public final class Shard implements Stage {
     return figures;
   }
 
-  /** By queue, the job that a grant would get first. */
-  public Map<String, TimeIndex.Entry> firstReady() {
-    Map<String, TimeIndex.Entry> firsts = new HashMap<>();
+  /** The most urgent job of each queue, by its lane. */
+  public Map<Lane, TimeIndex.Entry> firstReady() {
+    Map<Lane, TimeIndex.Entry> firsts = new HashMap<>();
     for (QueueState queue : shard.queues.all()) {
-      TimeIndex.Entry first = queue.isPaused() ? null : queue.ready.first();
+      Lane lane = new Lane(queue.name, queue.isLargeFirst());
+      TimeIndex.Entry first = queue.isPaused() ? null : queue.lane(lane.large()).first();
       if (first != null) {
-        firsts.put(queue.name, first);
+        firsts.put(lane, first);
       }
     }
     return firsts;

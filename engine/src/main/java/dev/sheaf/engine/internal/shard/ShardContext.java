@@ -5,11 +5,14 @@ import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.shard.state.AsideRecords;
 import dev.sheaf.engine.internal.shard.state.BufferedStore;
 import dev.sheaf.engine.internal.shard.state.Errors;
+import dev.sheaf.engine.internal.shard.state.Expiring;
+import dev.sheaf.engine.internal.shard.state.IntervalLines;
 import dev.sheaf.engine.internal.shard.state.Jobs;
 import dev.sheaf.engine.internal.shard.state.OrderKeyQueues;
 import dev.sheaf.engine.internal.shard.state.Payloads;
 import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.Queues;
+import dev.sheaf.engine.internal.shard.state.Receipts;
 import dev.sheaf.engine.internal.shard.state.ShardCounters;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
@@ -40,6 +43,9 @@ final class ShardContext {
   final Jobs jobs;
   final Errors errors;
   final OrderKeyQueues orderKeys;
+  final Expiring expiring;
+  final Receipts receipts;
+  final IntervalLines intervals;
   final AsideRecords aside;
 
   // In memory only.
@@ -48,6 +54,7 @@ final class ShardContext {
   final IntakeDelay intakeDelay;
   final Lateness grantLateness;
   final Lifecycle lifecycle = new Lifecycle(this);
+  final Holds holds = new Holds(this);
   final Timers timers = new Timers(this);
   final Offering offering;
   final LeaseClocks clocks;
@@ -68,6 +75,9 @@ final class ShardContext {
     jobs = new Jobs(store, queues, payloads, setting.cache());
     errors = new Errors(store);
     orderKeys = new OrderKeyQueues(store, jobs);
+    expiring = new Expiring(store, counters);
+    receipts = new Receipts(expiring, number);
+    intervals = new IntervalLines(store, jobs, expiring);
     aside = new AsideRecords(store);
     failures = earlier != null ? earlier.failures : new FailureLog(Events.StageKind.SHARD, events);
     allowance = earlier != null ? earlier.allowance : new FoldAllowance();
@@ -139,6 +149,7 @@ final class ShardContext {
   void flush(long now) {
     jobs.flush();
     queues.flush(now);
+    expiring.flush();
     counters.flush();
   }
 

@@ -17,7 +17,8 @@ final class ShardSteps {
   enum Chore {
     LEASES,
     TIMERS,
-    DIRECT_QUEUES
+    DIRECT_QUEUES,
+    EXPIRIES
   }
 
   private ShardSteps() {}
@@ -57,6 +58,8 @@ final class ShardSteps {
       case LEASES -> LapsedLeases.run(shard, now);
       case TIMERS -> shard.timers.run(now);
       case DIRECT_QUEUES -> DirectQueues.drain(shard, now);
+      // A resend that is still unread must find its key, however long it has waited.
+      case EXPIRIES -> shard.expiring.purge(Math.min(now, shard.outlet.foldedUpTo()));
     };
   }
 

@@ -28,23 +28,23 @@ final class Timers {
     if (leftOverAt != 0) {
       for (TimeIndex.Entry entry : shard.jobs.dueSince(leftOverAt, now, NEWLY_DUE_AT_ONCE)) {
         if (slice.hasRoom()) {
-          shard.workOn(entry.serial(), slice, this::fire);
+          shard.workOn(entry.serial(), slice, job -> fire(job, now));
         }
       }
     }
     long serial = shard.jobs.due(now);
     for (; serial != StoredJob.NONE && slice.hasRoom(); serial = shard.jobs.due(now)) {
-      shard.workOn(serial, slice, this::fire);
+      shard.workOn(serial, slice, job -> fire(job, now));
     }
     leftOverAt = serial == StoredJob.NONE ? 0 : now;
     return any;
   }
 
-  private void fire(StoredJob job) {
+  private void fire(StoredJob job, long now) {
     if (job.status == Status.SCHEDULED) {
       shard.lifecycle.requeue(job);
     } else {
-      shard.lifecycle.remove(job);
+      shard.lifecycle.remove(job, now);
     }
   }
 }

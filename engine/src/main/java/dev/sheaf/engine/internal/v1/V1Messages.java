@@ -48,7 +48,8 @@ public final class V1Messages {
         in.flag(),
         in.text(),
         in.count(),
-        in.number());
+        in.number(),
+        false);
   }
 
   private static Policy readPolicy(In in, List<Policy> policies) {
@@ -71,6 +72,7 @@ public final class V1Messages {
         in.flag(),
         in.list(i -> new Offer.Mark(i.count(), i.number(), i.number())),
         in.count(),
-        new Offer.Activity(in.number(), in.number(), in.number()));
+        new Offer.Activity(in.number(), in.number(), in.number()),
+        null);
   }
 }

@@ -48,7 +48,7 @@ class SlotsNeededTest {
 
   @Test
   void slotsOnLongJobsOfEveryShardStayNeeded() {
-    Offer.Supply running = new Offer.Supply("q", false, List.of(), 5, QUIET);
+    Offer.Supply running = new Offer.Supply("q", false, List.of(), 5, QUIET, null);
     assertThat(needed.update(List.of(running, running), START)).isEqualTo(10);
   }
 
@@ -62,7 +62,8 @@ class SlotsNeededTest {
   @Test
   void pauseEndsTheNeedAtOnce() {
     needed.update(List.of(due(3_000, 0)), START);
-    assertThat(needed.update(List.of(new Offer.Supply("q", true, List.of(), 0, QUIET)), START))
+    assertThat(
+            needed.update(List.of(new Offer.Supply("q", true, List.of(), 0, QUIET, null)), START))
         .isZero();
   }
 

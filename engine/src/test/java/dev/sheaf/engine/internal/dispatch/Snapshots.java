@@ -18,14 +18,14 @@ final class Snapshots {
         IntStream.range(0, deadlines.length)
             .mapToObj(rank -> new Offer.Mark(rank, deadlines[rank], rank + 1))
             .toList();
-    return new Offer.Supply(queue, false, marks, 0, QUIET);
+    return new Offer.Supply(queue, false, marks, 0, QUIET, null);
   }
 
   /** A queue whose ready jobs have deadlines spread evenly from the first to the last. */
   static Offer.Supply backlog(String queue, int jobs, long first, long last) {
     List<Offer.Mark> marks =
         List.of(new Offer.Mark(0, first, 1), new Offer.Mark(jobs - 1, last, jobs));
-    return new Offer.Supply(queue, false, marks, 0, QUIET);
+    return new Offer.Supply(queue, false, marks, 0, QUIET, null);
   }
 
   /** From a worker of four slots, whose mailbox has its own number. */

@@ -9,6 +9,7 @@ import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -27,6 +28,9 @@ class ParseCacheTest {
       { "batch": {"limit": 9, "path": ".ids", "key": {"except": [".n"]}}, "type": "t", "payload": {"ids" : # , "n": 1} }
       {"type":"t","payload":{"decoy":["seed"],"ids":#},"batch":{"limit":9,"path":".ids"},"order_key":"k"}
       {"type":"t","payload":{"s":"[\\"","x":{"ids":0},"ids":#},"batch":{"limit":9,"path":".ids"}}
+      {"idempotency_key":"k1","type":"t","payload":#,"batch":{"limit":2}}
+      {"type":"t","payload":#,"batch":{"limit":2,"dedup_by":"."},"idempotency_key": "k1","idempotency_window":"1h"}
+      {"type":"t","payload":{"idempotency_key":"inner","ids":#},"batch":{"limit":9,"path":".ids"}}
       {"type":"t","payload":{"m":[0,{"ids":#}]},"batch":{"limit":9,"path":".m[1].ids"}}
       """
           .lines()
@@ -57,6 +61,8 @@ class ParseCacheTest {
           "[[1]",
           "[1},{2]",
           "7",
+          "[null]",
+          "[{\"idempotency_key\":\"item\"}]",
           "[1],\"ids\":[2]",
           "[" + "9".repeat(1_001) + "]",
           "[" + "1,".repeat(1_500) + "1]",
@@ -125,6 +131,25 @@ class ParseCacheTest {
     assertThat(recalled(surround.replace("#", "[\"other\"]"))).isNull();
   }
 
+  @Test
+  void onlyTheEnqueuesOwnIdempotencyKeyMayVary() {
+    String surround =
+        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":3},\"idempotency_key\":\"KEY\"}";
+    teach(surround);
+
+    assertThat(recalled(surround.replace("#", "[1]").replace("KEY", "other")).idempotency().key())
+        .isEqualTo("other");
+    for (String key : List.of("", "é", "a\\u0041", "k".repeat(255), "k".repeat(256))) {
+      assertSameVerdict(surround.replace("#", "[1]").replace("KEY", key));
+      assertSameVerdict(
+          surround.replace("#", "[{\"idempotency_key\":\"item\"}]").replace("KEY", key));
+    }
+    String inner =
+        "{\"type\":\"t\",\"payload\":{\"idempotency_key\":\"KEY\",\"a\":#},\"batch\":{\"limit\":3,\"path\":\".a\"},\"idempotency_key\":\"own\"}";
+    teach(inner);
+    assertSameVerdict(inner.replace("#", "[1]").replace("KEY", "other"));
+  }
+
   private static void teach(String surround) {
     byte[] record = inRecord(surround.replace("#", "[\"seed\"]"));
     new ParseCache().parse(record, 1, record.length - 2, NOW - 5);
@@ -149,6 +174,7 @@ class ParseCacheTest {
           enqueue.policy(),
           enqueue.runAt(),
           enqueue.future(),
+          Optional.ofNullable(enqueue.idempotency()),
           ByteBuffer.wrap(enqueue.payload().json()),
           enqueue.payload() instanceof Payload.Listed listed
               ? listed.items().stream().map(ByteBuffer::wrap).toList()

@@ -20,7 +20,7 @@ class PostponementTest {
   void jobThatMakesAGrantThrowIsPutOffAtNoCost() {
     JobId id = service.enqueue("[1]", "'queue':'bad','batch':{'limit':100}").job().id();
     events.broken.add("lease bad");
-    Grant grant = new Grant(1, new WorkerId(1, 0), "default", 0, false, "bad", 1, 0);
+    Grant grant = new Grant(1, new WorkerId(1, 0), "default", 0, false, "bad", 1, 0, false);
     service.cluster.produce(TOPICS.grants(), 0, grant.encode(), null);
     service.cluster.drain(TOPICS.batches("default"));
 

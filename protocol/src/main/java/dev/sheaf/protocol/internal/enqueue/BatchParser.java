@@ -43,10 +43,11 @@ public final class BatchParser {
     this.large = large;
   }
 
-  /** Refuses a list with an item that has nothing at {@code dedup_by}. */
+  /** Refuses a list with an item that has nothing at {@code dedup_by}. Null counts as nothing. */
   public static void checkItems(JsonNode list, JsonPath dedupBy) {
     for (int i = 0; i < list.size(); i++) {
-      if (dedupBy.find(list.get(i)) == null) {
+      JsonNode identity = dedupBy.find(list.get(i));
+      if (identity == null || identity.isNull()) {
         throw Refusal.of(
             "batch.dedup_by",
             Json.quote(dedupBy.toString())

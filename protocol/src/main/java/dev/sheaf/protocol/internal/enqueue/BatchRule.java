@@ -2,6 +2,7 @@ package dev.sheaf.protocol.internal.enqueue;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,11 @@ public record BatchRule(
       @Nullable Jq asSent,
       @JsonProperty("by") @Nullable String dedupBy)
       implements Form {
+    /** Whether a batch of this form can take the items of an enqueue with the other. */
+    public boolean takes(@Nullable ListForm other) {
+      return other != null && other.path.equals(path) && Objects.equals(other.dedupBy, dedupBy);
+    }
+
     @Override
     public String when() {
       if (dedupBy != null) {

@@ -1,6 +1,8 @@
 package dev.sheaf.protocol.internal.enqueue;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,21 @@ public record Policy(
   /** This policy with each key that it has replaced, in the order batch, unique, order. */
   public Policy withKeys(UnaryOperator<String> replace) {
     return copy(replace, large);
+  }
+
+  /** The keys that it has, in the order of {@link #withKeys}. */
+  public List<String> keys() {
+    List<String> keys = new ArrayList<>(2);
+    if (batch != null) {
+      keys.add(batch.key());
+    }
+    if (unique != null) {
+      keys.add(unique.key());
+    }
+    if (orderKey != null) {
+      keys.add(orderKey);
+    }
+    return keys;
   }
 
   /** For a job whose large payload has been fetched, and is from then on like any other. */

@@ -36,7 +36,7 @@ record IndexEntries(
         !takeable ? NOWHERE : job.inKeyQueue ? job.earliestOfKey : job.deadline,
         job.status == Status.READY && !takeable ? job.deadline : NOWHERE,
         switch (job.status) {
-          case SCHEDULED -> job.readyAt;
+          case SCHEDULED -> job.startsAfter == StoredJob.NONE ? job.readyAt : NOWHERE;
           case COMPLETED, DEAD -> job.purgeAt;
           case READY, IN_FLIGHT -> NOWHERE;
         },

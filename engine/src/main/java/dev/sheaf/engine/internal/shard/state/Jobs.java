@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
-import dev.sheaf.protocol.internal.wire.Out;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,23 +19,6 @@ import org.jspecify.annotations.Nullable;
  * object; {@link #trim} may forget objects, so it runs only between commands.
  */
 public final class Jobs {
-  private record BatchKey(String queue, String type, @Nullable String orderKey, String key) {
-    static BatchKey of(Policy policy) {
-      return new BatchKey(
-          policy.queue(), policy.type(), policy.orderKey(), requireNonNull(policy.batch()).key());
-    }
-
-    byte[] bytes() {
-      return Table.OPEN_BATCH
-          .key()
-          .text(queue)
-          .text(type)
-          .optional(orderKey, Out::text)
-          .text(key)
-          .toBytes();
-    }
-  }
-
   private final BufferedStore store;
   private final Queues queues;
   private final TimeIndex timers;
@@ -85,7 +67,7 @@ public final class Jobs {
   public @Nullable StoredJob openBatch(Policy policy) {
     BatchKey key = BatchKey.of(policy);
     Long cached = openBatches.get(key);
-    StoredJob job = cached != null ? get(cached) : namedBy(key.bytes());
+    StoredJob job = cached != null ? get(cached) : namedBy(key.in(Table.OPEN_BATCH).toBytes());
     if (cached == null && job != null) {
       openBatches.put(key, job.serial);
     }
@@ -94,6 +76,11 @@ public final class Jobs {
 
   public @Nullable StoredJob holderOf(UniqueRule unique) {
     return namedBy(uniqueKey(unique));
+  }
+
+  /** Whether any job has the large payload with this id. */
+  public boolean needsChunks(String id) {
+    return store.get(chunksKey(id)) != null;
   }
 
   /** The serial of the job that is next to be woken or purged, if its time has come. */
@@ -197,10 +184,24 @@ public final class Jobs {
     if (from.unique() != to.unique()) {
       point(uniqueKey(requireNonNull(job.policy.unique())), job, to.unique());
     }
+    if (from.large() != to.large()) {
+      countUser(chunksKey(requireNonNull(job.policy.large()).id()), to.large() ? 1 : -1);
+    }
     if (from.open() != to.open()) {
       BatchKey key = BatchKey.of(job.policy);
-      point(key.bytes(), job, to.open());
+      point(key.in(Table.OPEN_BATCH).toBytes(), job, to.open());
       openBatches.compute(key, (unused, earlier) -> to.open() ? job.serial : null);
+    }
+  }
+
+  /** Halves and rejected items share the payload of the job that they came from. */
+  private void countUser(byte[] key, int change) {
+    byte[] before = store.get(key);
+    long users = change + (before == null ? 0 : Table.open(before).number());
+    if (users == 0) {
+      store.delete(key);
+    } else {
+      store.set(key, Table.value().number(users).toBytes(), before != null);
     }
   }
 
@@ -219,6 +220,7 @@ public final class Jobs {
 
   private void weigh(StoredJob job) {
     long weight = 800 + 2L * job.tail.size() + (job.fold == null ? 0 : job.fold.heapBytes());
+    weight += job.policy.large() == null ? 0 : 300 + 30L * job.policy.large().offsets().size();
     for (String reason : job.reasons) {
       weight += 50 + reason.length();
     }
@@ -228,5 +230,9 @@ public final class Jobs {
 
   private static byte[] uniqueKey(UniqueRule unique) {
     return Table.UNIQUE.key().text(unique.key()).toBytes();
+  }
+
+  private static byte[] chunksKey(String id) {
+    return Table.CHUNK_USERS.key().text(id).toBytes();
   }
 }

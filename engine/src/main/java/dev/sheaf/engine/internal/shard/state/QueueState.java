@@ -18,7 +18,14 @@ public final class QueueState {
   }
 
   public final String name;
+
+  /**
+   * Its ready jobs, in two lanes. Only some workers have room for a large payload, and the other
+   * jobs must not wait for them.
+   */
   public final ReadyJobs ready;
+
+  public final ReadyJobs readyLarge;
 
   /** The ready jobs that wait for an earlier one of their order key, by deadline. */
   final TimeIndex blocked;
@@ -40,10 +47,22 @@ public final class QueueState {
   long held;
   long changedAt;
 
-  QueueState(String name, ReadyJobs ready, TimeIndex blocked) {
+  QueueState(String name, ReadyJobs ready, ReadyJobs readyLarge, TimeIndex blocked) {
     this.name = name;
     this.ready = ready;
+    this.readyLarge = readyLarge;
     this.blocked = blocked;
+  }
+
+  public ReadyJobs lane(boolean large) {
+    return large ? readyLarge : ready;
+  }
+
+  /** Whether the most urgent ready job has a large payload. */
+  public boolean isLargeFirst() {
+    TimeIndex.Entry large = readyLarge.first();
+    TimeIndex.Entry small = ready.first();
+    return large != null && (small == null || large.compareTo(small) < 0);
   }
 
   public boolean isPaused() {
@@ -59,7 +78,7 @@ public final class QueueState {
   }
 
   public QueueView view() {
-    TimeIndex.Entry first = paused ? null : ready.first();
+    TimeIndex.Entry first = paused ? null : lane(isLargeFirst()).first();
     TimeIndex.Entry firstBlocked = paused ? null : blocked.first();
     return new QueueView(
         name,

@@ -19,7 +19,10 @@ public final class Queues {
   /** How many ready jobs, of all queues together, are kept in memory. */
   private static final int HEAD_ENTRIES = 32_768;
 
-  private static final int BLOCKED_HEAD_ENTRIES = 16;
+  private static final int SHORT_HEAD_ENTRIES = 16;
+
+  /** Ends the name of a queue's lane for large payloads. No queue's own name can hold it. */
+  private static final String LARGE_LANE = "*";
 
   private final BufferedStore store;
   private final Map<String, QueueState> byName = new LinkedHashMap<>();
@@ -87,6 +90,7 @@ public final class Queues {
     for (QueueState queue : changed) {
       queue.changedAt = now;
       queue.ready.flush();
+      queue.readyLarge.flush();
       byte[] key = Table.QUEUE.key().text(queue.name).toBytes();
       boolean kept = queue.paused || queue.holdsJobs();
       if (kept) {
@@ -123,10 +127,10 @@ public final class Queues {
     if (from.rank() != to.rank()) {
       news = true;
       if (from.rank() != IndexEntries.NOWHERE) {
-        queue.ready.remove(new TimeIndex.Entry(from.rank(), serial));
+        queue.lane(from.large()).remove(new TimeIndex.Entry(from.rank(), serial));
       }
       if (to.rank() != IndexEntries.NOWHERE) {
-        queue.ready.add(new TimeIndex.Entry(to.rank(), serial));
+        queue.lane(to.large()).add(new TimeIndex.Entry(to.rank(), serial));
         queue.arrivals += from.rank() == IndexEntries.NOWHERE && !from.leased() ? 1 : 0;
       }
     }
@@ -154,6 +158,7 @@ public final class Queues {
             name,
             stored,
             () -> Math.max(64, Math.min(1_024, HEAD_ENTRIES / Math.max(1, holdingJobs)))),
-        new TimeIndex(store, blockedKey(name).toBytes(), !stored, () -> BLOCKED_HEAD_ENTRIES));
+        new ReadyJobs(store, name + LARGE_LANE, stored, () -> SHORT_HEAD_ENTRIES),
+        new TimeIndex(store, blockedKey(name).toBytes(), !stored, () -> SHORT_HEAD_ENTRIES));
   }
 }

@@ -8,16 +8,16 @@ import java.util.Map;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs of one queue that a worker could take now, by deadline. */
+/** The jobs of one lane of a queue that a worker could take now, by deadline. */
 public final class ReadyJobs {
   private static final int EXACT_MARKS = 8;
 
   private final TimeIndex index;
   private final DeadlineCounts counts;
 
-  ReadyJobs(BufferedStore store, String queue, boolean stored, IntSupplier capacity) {
-    counts = new DeadlineCounts(store, queue, stored);
-    index = new TimeIndex(store, Table.READY.key().text(queue).toBytes(), size() == 0, capacity);
+  ReadyJobs(BufferedStore store, String lane, boolean stored, IntSupplier capacity) {
+    counts = new DeadlineCounts(store, lane, stored);
+    index = new TimeIndex(store, Table.READY.key().text(lane).toBytes(), size() == 0, capacity);
   }
 
   public int size() {
@@ -49,6 +49,14 @@ public final class ReadyJobs {
       }
     }
     return marks;
+  }
+
+  /** Just the first job and the last; null if there is none. */
+  public @Nullable List<Offer.Mark> ends() {
+    List<Offer.Mark> marks = marks();
+    return marks.isEmpty()
+        ? null
+        : marks.size() <= 2 ? marks : List.of(marks.get(0), marks.get(marks.size() - 1));
   }
 
   void add(TimeIndex.Entry entry) {

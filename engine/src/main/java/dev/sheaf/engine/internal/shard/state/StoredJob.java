@@ -109,6 +109,33 @@ public final class StoredJob {
   @JsonProperty("oe")
   long earliestOfKey;
 
+  // What keeps a batch from workers before its first start. See Holds and IntervalLines.
+
+  /** When its {@code max_delay} or its {@code quiet} ends, whichever is first. */
+  @JsonProperty("h")
+  public long holdEnd;
+
+  /** With {@code quiet}, when its {@code max_delay} ends. */
+  @JsonProperty("hd")
+  public long delayEnd;
+
+  /** When its {@code min_interval} ends; an estimate while another batch is to start before it. */
+  @JsonProperty("hi")
+  public long intervalEnd;
+
+  /** With {@code min_interval}, the least {@code max_latency} of its contributions. */
+  @JsonProperty("hl")
+  public long leastLatencyMs;
+
+  @JsonProperty("g")
+  public boolean inIntervalLine;
+
+  @JsonProperty("ga")
+  public long startsAfter;
+
+  @JsonProperty("gb")
+  long startsBefore;
+
   // Its payload and errors. See Payloads and Errors.
   @JsonProperty("b")
   int payloadBytes;
@@ -146,7 +173,8 @@ public final class StoredJob {
 
   /** How many entries of the store removing it deletes, roughly. */
   public int entries() {
-    return 2 + segments + (int) Math.min(errors, Errors.KEPT);
+    int chunks = policy.large() == null ? 0 : policy.large().offsets().size();
+    return 2 + chunks + segments + (int) Math.min(errors, Errors.KEPT);
   }
 
   public static StoredJob decode(byte[] key, byte[] value) {

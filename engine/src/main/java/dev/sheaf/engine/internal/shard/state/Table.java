@@ -25,9 +25,9 @@ public enum Table {
   OPEN_BATCH('B'),
   /** Unique key: the serial of its holder. */
   UNIQUE('U'),
-  /** Queue, deadline, page of serials: the jobs that a worker could take now. */
+  /** Lane, deadline, page of serials: the jobs that a worker could take now. */
   READY('R'),
-  /** Queue, span of time: how many of those jobs have their deadline in it. */
+  /** Lane, span of time: how many of those jobs have their deadline in it. */
   DEADLINE_COUNT('H'),
   /** Time, page of serials: the jobs to wake or to purge. */
   TIMER('T'),
@@ -41,6 +41,14 @@ public enum Table {
   ORDER_KEY_DEADLINE('P'),
   /** Queue, deadline, page of serials: the ready jobs that are not first in their order key. */
   BLOCKED('D'),
+  /** Queue, type, order key, batch key: the last batch that waits for its {@code min_interval}. */
+  INTERVAL_LINE('G'),
+  /** A large payload's id: how many jobs need its chunks. */
+  CHUNK_USERS('C'),
+  /** A digest: something to remember until a time. See {@link Expiring}. */
+  EXPIRING('K'),
+  /** Time, number: the digests to forget then. */
+  EXPIRY('X'),
   /** Serial: what is known of a record that was set aside. */
   ASIDE('A'),
   /** Serial, number: a part of that record. */
@@ -61,13 +69,14 @@ public enum Table {
   }
 
   /**
-   * Whether {@link Census} counts the entry. It leaves out the count's own entry, and the large
-   * ones that are only ever reached through a counted one.
+   * Whether {@link Census} counts the entry. It leaves out the count's own entry, and the large or
+   * numerous ones that come and go with a counted one.
    */
   public static boolean isCounted(byte[] key) {
     return !(COUNTERS.holds(key)
         || SEGMENT.holds(key)
         || ERROR.holds(key)
+        || EXPIRING.holds(key)
         || ASIDE_PART.holds(key));
   }
 

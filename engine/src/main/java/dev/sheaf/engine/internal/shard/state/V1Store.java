@@ -48,6 +48,7 @@ final class V1Store {
     job.payloadBytes = in.count();
     job.segments = in.count();
     job.tail.raw(in.bytes());
+    job.holdEnd = job.isOpen() && job.status == Status.SCHEDULED ? job.readyAt : 0;
     return job;
   }
 

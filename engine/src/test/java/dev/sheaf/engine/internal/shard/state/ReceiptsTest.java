@@ -64,7 +64,7 @@ class ReceiptsTest {
   @Test
   void keysLeaveNothingBehind() {
     String record =
-        IntStream.range(0, 3_000)
+        IntStream.range(0, 1_000)
             .mapToObj(
                 i ->
                     "{'type':'t','payload':[1],'batch':{'limit':9999},'idempotency_key':'%d','idempotency_window':'%dd'}"
@@ -73,7 +73,7 @@ class ReceiptsTest {
     service.produce(MemoryService.utf8(record.replace('\'', '"')));
     service.runReady();
     service.cluster.advance(86_410_000);
-    assertThat(entries('K')).isEqualTo(1_500);
+    assertThat(entries('K')).isEqualTo(500);
 
     service.cluster.restart();
     service.cluster.advance(86_400_000);

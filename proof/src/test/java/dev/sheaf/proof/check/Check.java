@@ -25,7 +25,9 @@ public enum Check {
   UNIQUE_KEY,
   /** A resend within its window adds nothing, and gets the first receipt. */
   RESEND,
-  /** With {@code dedup_by}, an item gives way only to a later one of its batch, and always to that. */
+  /**
+   * With {@code dedup_by}, an item gives way only to a later one of its batch, and always to that.
+   */
   LATEST_WINS,
   /** A batch with {@code quiet} starts only when quiet, delayed long enough, or nearly due. */
   QUIET,

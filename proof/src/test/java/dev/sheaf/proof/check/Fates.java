@@ -55,7 +55,10 @@ final class Fates {
     if (missing > 0) {
       boolean deleted = history.deletedItems.contains(item);
       Check.CONSERVATION.require(
-          deleted || history.duplicates.contains(item) || history.latestWins.hasSuccessor(item) || (seen > 0 && copies.get(0).dedup()),
+          deleted
+              || history.duplicates.contains(item)
+              || history.latestWins.hasSuccessor(item)
+              || (seen > 0 && copies.get(0).dedup()),
           "item %d was accepted and is in no job: %s",
           item,
           copies.get(0));

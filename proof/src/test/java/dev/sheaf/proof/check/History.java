@@ -1,7 +1,7 @@
 package dev.sheaf.proof.check;
-import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobView;
@@ -22,9 +22,9 @@ import java.util.Set;
  *
  * <p>Every payload lists its items at {@code .ids}: integers, or strings of an integer, a colon and
  * padding, or objects with that integer as {@code id}. A large payload has one item: its size less
- * {@link #LARGE_BYTES}. An id is enqueued once, except into batches with {@code dedup}; resends are not recorded. Enqueues are recorded in
- * enqueue order, and results and direct records in the order of their partition; no order is
- * assumed between topics. Read topics with {@code read_committed}.
+ * {@link #LARGE_BYTES}. An id is enqueued once, except into batches with {@code dedup}; resends are
+ * not recorded. Enqueues are recorded in enqueue order, and results and direct records in the order
+ * of their partition; no order is assumed between topics. Read topics with {@code read_committed}.
  *
  * <p>Give either all deliveries and all results, or only what handlers saw. The checks of stale
  * results, order keys and unique keys need the former.
@@ -62,7 +62,9 @@ public final class History {
 
   public static List<Long> itemsOf(JobView job) {
     PayloadRef large = job.policy().large();
-    return large == null ? itemsOf(Json.read(job.payload())) : largeItems(job.items(), large.bytes());
+    return large == null
+        ? itemsOf(Json.read(job.payload()))
+        : largeItems(job.items(), large.bytes());
   }
 
   static List<Long> largeItems(int count, long bytes) {

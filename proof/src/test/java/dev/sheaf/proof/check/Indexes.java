@@ -1,6 +1,4 @@
 package dev.sheaf.proof.check;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.AsideView;
@@ -9,6 +7,8 @@ import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.Tagged;
 import dev.sheaf.protocol.internal.wire.Versioned;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
@@ -36,7 +36,8 @@ final class Indexes {
   private final Map<String, long[][]> counts = new TreeMap<>();
 
   private final Map<String, Long> chunkUsers = new TreeMap<>();
-  private final NavigableMap<byte[], List<JobEntry>> intervalLines = new TreeMap<>(Arrays::compareUnsigned);
+  private final NavigableMap<byte[], List<JobEntry>> intervalLines =
+      new TreeMap<>(Arrays::compareUnsigned);
 
   /** {@code jobs} are in order of their serials. */
   Indexes(Collection<JobEntry> jobs) {
@@ -60,7 +61,8 @@ final class Indexes {
     }
     keyQueues.forEach((name, keyQueue) -> addKeyQueue(name.get(0), name.get(1), keyQueue));
     intervalLines.forEach(this::addIntervalLine);
-    chunkUsers.forEach((id, users) -> expected.put(key('C').text(id).toBytes(), value().number(users).toBytes()));
+    chunkUsers.forEach(
+        (id, users) -> expected.put(key('C').text(id).toBytes(), value().number(users).toBytes()));
     pages.forEach((key, bits) -> expected.put(key, value().bytes(bits.toByteArray()).toBytes()));
     spans.forEach((key, count) -> expected.put(key, value().number(count).toBytes()));
   }
@@ -149,27 +151,39 @@ final class Indexes {
               && job.startsBefore == (i + 1 == line.size() ? 0 : line.get(i + 1).serial)
               && job.times.dequeuedAt() == 0
               && (i == 0 || job.status == Status.SCHEDULED),
-          "%s is out of place in %s", job, line);
+          "%s is out of place in %s",
+          job,
+          line);
     }
     expected.put(key, value().number(line.get(line.size() - 1).serial).toBytes());
   }
 
   /** An entry that expires belongs to no job, but some block must name it for a later purge. */
   private void addExpiring(NavigableMap<byte[], byte[]> entries) {
-    entries.subMap(new byte[] {'X'}, new byte[] {'Y'}).forEach((block, value) -> {
-      expected.put(block, ANY);
-      byte[] digests = StoredShard.open(value).bytes();
-      for (int at = 0; at < digests.length; at += 16) {
-        byte[] key = key('K').raw(Arrays.copyOfRange(digests, at, at + 16)).toBytes();
-        if (entries.containsKey(key) && StoredShard.open(entries.get(key)).number() <= ByteBuffer.wrap(block).getLong(1)) {
-          expected.put(key, ANY);
-        }
-      }
-    });
+    entries
+        .subMap(new byte[] {'X'}, new byte[] {'Y'})
+        .forEach(
+            (block, value) -> {
+              expected.put(block, ANY);
+              byte[] digests = StoredShard.open(value).bytes();
+              for (int at = 0; at < digests.length; at += 16) {
+                byte[] key = key('K').raw(Arrays.copyOfRange(digests, at, at + 16)).toBytes();
+                if (entries.containsKey(key)
+                    && StoredShard.open(entries.get(key)).number()
+                        <= ByteBuffer.wrap(block).getLong(1)) {
+                  expected.put(key, ANY);
+                }
+              }
+            });
   }
 
   private static byte[] batchKey(char table, Policy policy) {
-    return key(table).text(policy.queue()).text(policy.type()).optional(policy.orderKey(), Out::text).text(policy.batch().key()).toBytes();
+    return key(table)
+        .text(policy.queue())
+        .text(policy.type())
+        .optional(policy.orderKey(), Out::text)
+        .text(policy.batch().key())
+        .toBytes();
   }
 
   private void addKeyQueue(String queue, String orderKey, Map<Long, JobEntry> keyQueue) {

@@ -1,10 +1,13 @@
 package dev.sheaf.proof.check;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Checks batches with {@code dedup_by}, whose items must be sent with rising ids, in one partition. */
+/**
+ * Checks batches with {@code dedup_by}, whose items must be sent with rising ids, in one partition.
+ */
 final class LatestWins {
   private final Map<String, Long> lastByIdentity = new HashMap<>();
 
@@ -38,11 +41,17 @@ final class LatestWins {
       if (items.isEmpty() || !successors.containsKey(items.get(0))) {
         continue;
       }
-      Check.LATEST_WINS.require(items.equals(items.stream().sorted().toList()), "%s is not in order of arrival", job);
+      Check.LATEST_WINS.require(
+          items.equals(items.stream().sorted().toList()), "%s is not in order of arrival", job);
       long last = items.get(items.size() - 1);
       for (long item : items) {
         Long successor = successors.get(item);
-        Check.LATEST_WINS.require(successor == null || successor > last, "%s keeps item %d, which %d replaces", job, item, successor);
+        Check.LATEST_WINS.require(
+            successor == null || successor > last,
+            "%s keeps item %d, which %d replaces",
+            job,
+            item,
+            successor);
       }
     }
   }

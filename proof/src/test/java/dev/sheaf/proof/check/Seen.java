@@ -81,7 +81,9 @@ record Seen(
         job.path("parent_id").asText(),
         token,
         suspect,
-        job.has("payload_bytes") ? History.largeItems(job.get("items").asInt(), job.get("payload_bytes").asLong()) : History.itemsOf(payload),
+        job.has("payload_bytes")
+            ? History.largeItems(job.get("items").asInt(), job.get("payload_bytes").asLong())
+            : History.itemsOf(payload),
         payload.path("ids").path(0).isNumber(),
         bytes,
         Facts.of(job));

@@ -49,11 +49,17 @@ record Sent(
         dedup || batch.path("sorted").asBoolean(),
         dedup,
         sure,
-        new Waits(enqueue.at("/payload/at").asLong(), millis(batch.path("quiet")), millis(batch.path("max_delay")), millis(batch.path("min_interval"))));
+        new Waits(
+            enqueue.at("/payload/at").asLong(),
+            millis(batch.path("quiet")),
+            millis(batch.path("max_delay")),
+            millis(batch.path("min_interval"))));
   }
 
   /** Only for durations in milliseconds. */
   private static long millis(JsonNode duration) {
-    return duration.asText().endsWith("ms") ? Long.parseLong(duration.asText().replace("ms", "")) : 0;
+    return duration.asText().endsWith("ms")
+        ? Long.parseLong(duration.asText().replace("ms", ""))
+        : 0;
   }
 }

@@ -1,10 +1,9 @@
 package dev.sheaf.proof.check;
-import dev.sheaf.protocol.internal.json.Json;
-import dev.sheaf.protocol.internal.json.JsonPath;
-import java.util.LinkedHashMap;
 
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonPath;
 import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
@@ -14,6 +13,7 @@ import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.Tagged;
 import dev.sheaf.protocol.internal.wire.Versioned;
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -218,14 +218,23 @@ public final class StoredShard {
     Map<Object, byte[]> items = new LinkedHashMap<>();
     while (in.hasMore()) {
       byte[] item = in.bytes();
-      Object identity = list.dedupBy() == null || job.policy.large() != null ? item : JsonPath.parse(list.dedupBy()).find(Json.read(item));
+      Object identity =
+          list.dedupBy() == null || job.policy.large() != null
+              ? item
+              : JsonPath.parse(list.dedupBy()).find(Json.read(item));
       items.remove(identity);
       items.put(identity, item);
     }
     Check.INDEXES.require(items.size() == job.items, "%s stores %d items", job, items.size());
-    Check.LATEST_WINS.require(bytes.length <= 2 * job.payloadBytes + 8 * job.items + 32, "%s has a log of %d bytes", job, bytes.length);
+    Check.LATEST_WINS.require(
+        bytes.length <= 2 * job.payloadBytes + 8 * job.items + 32,
+        "%s has a log of %d bytes",
+        job,
+        bytes.length);
     int start = json.size();
-    items.values().forEach(item -> json.raw(json.size() == start ? new byte[0] : new byte[] {','}).raw(item));
+    items
+        .values()
+        .forEach(item -> json.raw(json.size() == start ? new byte[0] : new byte[] {','}).raw(item));
     return json.raw(suffix).toBytes();
   }
 }

@@ -1,4 +1,5 @@
 package dev.sheaf.proof.check;
+
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,21 +21,37 @@ final class Waits {
     List<Seen> firsts =
         families.byRoot.values().stream()
             .map(family -> family.get(0))
-            .filter(job -> job.isHandOut() && !job.items().isEmpty() && !history.retriedJobs.contains(job.id()))
+            .filter(
+                job ->
+                    job.isHandOut()
+                        && !job.items().isEmpty()
+                        && !history.retriedJobs.contains(job.id()))
             .sorted(Comparator.comparingLong(Seen::token))
             .toList();
     for (Seen job : firsts) {
       List<Sent> sent =
-          job.items().stream().map(item -> history.sent.get(item).get(0)).sorted(Comparator.comparingLong(Sent::place)).toList();
+          job.items().stream()
+              .map(item -> history.sent.get(item).get(0))
+              .sorted(Comparator.comparingLong(Sent::place))
+              .toList();
       Sent opener = sent.get(0);
       if (opener.waits().quietMs() > 0 && sent.size() < opener.limit()) {
         checkQuiet(job, opener.waits(), sent.get(sent.size() - 1).waits(), history.clockErrorMs);
       }
-      Start last = opener.waits().minIntervalMs() > 0 ? lastOfKey.put(opener.group(), new Start(job, opener)) : null;
+      Start last =
+          opener.waits().minIntervalMs() > 0
+              ? lastOfKey.put(opener.group(), new Start(job, opener))
+              : null;
       if (last != null) {
         long gap = job.facts().dequeuedAt() - last.job.facts().dequeuedAt();
-        Check.INTERVAL.require(gap + history.clockErrorMs >= last.opener.waits().minIntervalMs(), "%s left %d ms after %s", job, gap, last.job);
-        Check.INTERVAL.require(last.opener.place() <= opener.place(), "%s overtook %s", last.job, job);
+        Check.INTERVAL.require(
+            gap + history.clockErrorMs >= last.opener.waits().minIntervalMs(),
+            "%s left %d ms after %s",
+            job,
+            gap,
+            last.job);
+        Check.INTERVAL.require(
+            last.opener.place() <= opener.place(), "%s overtook %s", last.job, job);
       }
     }
   }
@@ -44,6 +61,10 @@ final class Waits {
         Math.min(
             Math.min(last.sentAt() + first.quietMs(), first.sentAt() + first.maxDelayMs()),
             job.facts().deadline() - DEADLINE_MARGIN_MS);
-    Check.QUIET.require(job.facts().dequeuedAt() + clockErrorMs >= earliest, "%s was to wait until %d", job, earliest);
+    Check.QUIET.require(
+        job.facts().dequeuedAt() + clockErrorMs >= earliest,
+        "%s was to wait until %d",
+        job,
+        earliest);
   }
 }

@@ -119,7 +119,9 @@ record EarlierFormatsTest(FormatFiles files) {
     if (!isFirst()) {
       assertThat(service.accept(StoredJobs.SINCE_SECOND.get(0)).duplicate()).isTrue();
       service.cluster.report(service.lease("large"), Outcome.done());
-      assertThat(service.cluster.drain(TOPICS.chunks())).map(String::new).containsExactly("p/0", "p/1");
+      assertThat(service.cluster.drain(TOPICS.chunks()))
+          .map(String::new)
+          .containsExactly("p/0", "p/1");
       service.cluster.report(service.lease("digest"), Outcome.done());
     }
 
@@ -135,7 +137,8 @@ record EarlierFormatsTest(FormatFiles files) {
     assertThat(service.cluster.drain(TOPICS.batches("web")))
         .map(record -> Mail.decode(record).worker())
         .containsExactly(new WorkerId(StoredJobs.LISTENER.process(), 3, files.protocol()));
-    assertThat(runAll(service)).isEqualTo(isFirst() ? List.of("\"flight\"") : List.of("\"flight\"", "[{\"id\":4}]"));
+    assertThat(runAll(service))
+        .isEqualTo(isFirst() ? List.of("\"flight\"") : List.of("\"flight\"", "[{\"id\":4}]"));
     service.cluster.advance(3_600_000);
     assertThat(runAll(service)).containsExactly("\"failed\"", "\"later\"");
     service.queries.setPaused("paused", false).join();

@@ -1,5 +1,4 @@
 package dev.sheaf.proof.formats;
-import java.util.stream.Stream;
 
 import static dev.sheaf.proof.input.OneShard.START;
 
@@ -50,6 +49,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The messages in each version's {@code messages.txt}: every frame, command, answer and report. */
 public final class Messages {
@@ -157,7 +157,8 @@ public final class Messages {
                     false,
                     List.of(new Offer.Mark(0, START, 7)),
                     2,
-                    new Offer.Activity(3, 4, 5), null)),
+                    new Offer.Activity(3, 4, 5),
+                    null)),
             Offer.Intake.PROMPT);
     Offer behind = new Offer(0, 5, offer.queues(), new Offer.Intake(1_500, true));
     all.put("offer-behind", new Sample(Frame.OFFER, behind, behind.encode()));
@@ -187,7 +188,9 @@ public final class Messages {
   }
 
   private void addRouted(Map<String, Sample> all) {
-    for (String enqueue : Stream.concat(StoredJobs.ENQUEUES.stream().limit(7), StoredJobs.SINCE_SECOND.stream()).toList()) {
+    for (String enqueue :
+        Stream.concat(StoredJobs.ENQUEUES.stream().limit(7), StoredJobs.SINCE_SECOND.stream())
+            .toList()) {
       byte[] text = OneShard.utf8(enqueue);
       ValidEnqueue valid = EnqueueParser.parse(text, 0, text.length, START);
       Routed routed = new Routed(new Routed.Source(2, 300, 0, START), ID.serial(), caller, valid);
@@ -253,7 +256,9 @@ public final class Messages {
             new Answer.PayloadsInUse(List.of("p")),
             new Answer.Behind(1_500))) {
       if (caller.protocol() == Versioned.FIRST
-          && (answer instanceof Answer.AsideRecords || answer instanceof Answer.PayloadsInUse || answer instanceof Answer.Behind)) {
+          && (answer instanceof Answer.AsideRecords
+              || answer instanceof Answer.PayloadsInUse
+              || answer instanceof Answer.Behind)) {
         continue;
       }
       Reply reply = new Reply(caller, answer);

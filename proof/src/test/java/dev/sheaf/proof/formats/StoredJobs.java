@@ -52,7 +52,8 @@ public final class StoredJobs {
           "batch":{"limit":3,"dedup_by":".id","quiet":"10s","max_delay":"1m","min_interval":"30s"}}""",
           """
           {"type":"t","queue":"large","payload_ref":{"id":"p","partition":1,"offsets":[4,7],\
-          "bytes":1000000,"sha256":"%s","written_at":1800000000000}}""".formatted("ab".repeat(32)));
+          "bytes":1000000,"sha256":"%s","written_at":1800000000000}}"""
+              .formatted("ab".repeat(32)));
 
   static final Failure FAILURE = new Failure("boom", "Error", "at main");
   static final WorkerId LISTENER = new WorkerId(-7, 3);

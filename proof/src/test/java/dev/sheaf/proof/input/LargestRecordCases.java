@@ -156,7 +156,15 @@ class LargestRecordCases {
     Offer.Activity busy = new Offer.Activity(Integer.MAX_VALUE, Integer.MAX_VALUE, START);
     List<Offer.Supply> full =
         offer.queues().stream()
-            .map(queue -> new Offer.Supply(queue.queue(), false, marks, Integer.MAX_VALUE, busy, List.of(marks.get(0), marks.get(36))))
+            .map(
+                queue ->
+                    new Offer.Supply(
+                        queue.queue(),
+                        false,
+                        marks,
+                        Integer.MAX_VALUE,
+                        busy,
+                        List.of(marks.get(0), marks.get(36))))
             .toList();
     assertLarge(
         List.of(new Offer(0, START << 20, full, new Offer.Intake(START, true)).encode()), 850_000);

@@ -1,4 +1,5 @@
 package dev.sheaf.proof.sim;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.engine.internal.stage.Input;
@@ -30,7 +31,15 @@ final class LargePayloads {
   }
 
   ObjectNode refTo(long item) {
-    return new PayloadRef("p" + item, 0, List.of(0L, 1L), History.LARGE_BYTES + (int) item, "0".repeat(64), cluster.broker.clock(), 1).toJson();
+    return new PayloadRef(
+            "p" + item,
+            0,
+            List.of(0L, 1L),
+            History.LARGE_BYTES + (int) item,
+            "0".repeat(64),
+            cluster.broker.clock(),
+            1)
+        .toJson();
   }
 
   void accepted(JsonNode enqueue) {
@@ -42,14 +51,24 @@ final class LargePayloads {
   /** For a moment at which every enqueue is folded. */
   void check(List<JobView> listing) {
     Set<String> needed = new HashSet<>();
-    listing.stream().map(job -> job.policy().large()).filter(Objects::nonNull).forEach(ref -> needed.add(ref.id()));
+    listing.stream()
+        .map(job -> job.policy().large())
+        .filter(Objects::nonNull)
+        .forEach(ref -> needed.add(ref.id()));
     for (String id : accepted) {
-      Check.CHUNKS.require(removed(id) == (needed.contains(id) ? 0 : CHUNKS), "%d chunks of %s are removed, and jobs need %s", removed(id), id, needed);
+      Check.CHUNKS.require(
+          removed(id) == (needed.contains(id) ? 0 : CHUNKS),
+          "%d chunks of %s are removed, and jobs need %s",
+          removed(id),
+          id,
+          needed);
     }
   }
 
   private long removed(String id) {
-    return IntStream.range(0, CHUNKS).filter(chunk -> tombstones.contains(id + "/" + chunk)).count();
+    return IntStream.range(0, CHUNKS)
+        .filter(chunk -> tombstones.contains(id + "/" + chunk))
+        .count();
   }
 
   private void observe(Input record) {
@@ -59,7 +78,10 @@ final class LargePayloads {
         && Mail.decode(record.value()) instanceof Mail.Delivery delivery) {
       for (Mail.Leased leased : delivery.jobs()) {
         PayloadRef ref = leased.job().policy().large();
-        Check.CHUNKS.require(ref == null || removed(ref.id()) == 0, "job %s left without its chunks", leased.job().id());
+        Check.CHUNKS.require(
+            ref == null || removed(ref.id()) == 0,
+            "job %s left without its chunks",
+            leased.job().id());
       }
     }
   }

@@ -3,7 +3,6 @@ package dev.sheaf.proof.sim;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.Violation;
-import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.LeaseTerms;

@@ -3,7 +3,6 @@ package dev.sheaf.proof.sim;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
-import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.AsideView;
 import dev.sheaf.protocol.internal.wire.Caller;

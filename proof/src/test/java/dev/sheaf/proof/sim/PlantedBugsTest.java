@@ -86,22 +86,34 @@ class PlantedBugsTest {
 
   @Test
   void latestWinsCatchesAMisreadPath() {
-    assertCaught(Check.LATEST_WINS, () -> PlantedBugs.onEnqueueText(text -> text.replace("\".k\"", "\".id\"")));
+    assertCaught(
+        Check.LATEST_WINS,
+        () -> PlantedBugs.onEnqueueText(text -> text.replace("\".k\"", "\".id\"")));
   }
 
   @Test
   void quietCatchesAWaitThatIsTooShort() {
-    assertCaught(Check.QUIET, () -> PlantedBugs.onEnqueueText(text -> text.replace("\"quiet\":\"1500", "\"quiet\":\"1000")));
+    assertCaught(
+        Check.QUIET,
+        () ->
+            PlantedBugs.onEnqueueText(
+                text -> text.replace("\"quiet\":\"1500", "\"quiet\":\"1000")));
   }
 
   @Test
   void intervalCatchesARestThatIsTooShort() {
-    assertCaught(Check.INTERVAL, () -> PlantedBugs.onEnqueueText(text -> text.replace("\"2000ms\"", "\"1900ms\"")));
+    assertCaught(
+        Check.INTERVAL,
+        () -> PlantedBugs.onEnqueueText(text -> text.replace("\"2000ms\"", "\"1900ms\"")));
   }
 
   @Test
   void chunksCatchesALostTombstone() {
-    assertCaught(Check.CHUNKS, () -> PlantedBugs.onOutput("chunks", key -> key[key.length - 1] == '1' ? List.of() : List.of(key)));
+    assertCaught(
+        Check.CHUNKS,
+        () ->
+            PlantedBugs.onOutput(
+                "chunks", key -> key[key.length - 1] == '1' ? List.of() : List.of(key)));
   }
 
   @Test

@@ -1,4 +1,5 @@
 package dev.sheaf.proof.sim;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.proof.check.Check;
@@ -8,7 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gives enqueues idempotency keys, sends some again within their windows, and checks the receipts. */
+/**
+ * Gives enqueues idempotency keys, sends some again within their windows, and checks the receipts.
+ */
 final class Resends {
   private record Keyed(ObjectNode enqueue, int partition, long resendBy) {}
 
@@ -39,7 +42,9 @@ final class Resends {
   /** Enqueues that this partition has had, and that are to be sent again now. */
   List<ObjectNode> due(int partition) {
     return sent.stream()
-        .filter(keyed -> keyed.partition == partition && time.now() < keyed.resendBy && time.chance(0.3))
+        .filter(
+            keyed ->
+                keyed.partition == partition && time.now() < keyed.resendBy && time.chance(0.3))
         .limit(5)
         .map(keyed -> keyed.enqueue.deepCopy())
         .toList();
@@ -48,10 +53,15 @@ final class Resends {
   /** Returns whether the receipt is that of a resend. */
   boolean isOfResend(JsonNode enqueue, Answer.Accepted receipt) {
     Answer.Accepted first =
-        enqueue.has("idempotency_key") ? receipts.putIfAbsent(enqueue.get("idempotency_key").asText(), receipt) : null;
+        enqueue.has("idempotency_key")
+            ? receipts.putIfAbsent(enqueue.get("idempotency_key").asText(), receipt)
+            : null;
     Check.RESEND.require(
         first == null || receipt.equals(new Answer.Accepted(first.job(), first.folded(), true)),
-        "%s got %s, and before that %s", enqueue, receipt, first);
+        "%s got %s, and before that %s",
+        enqueue,
+        receipt,
+        first);
     return first != null;
   }
 }

@@ -51,7 +51,12 @@ final class SimulatedCluster {
     topics = broker.topics;
     pool = new Pool(time, broker);
     Layout layout = new Layout(topics, shape.shards, Set.of(DIRECT_QUEUE));
-    Stream.of(topics.replies(), topics.dead(), topics.rejected(), topics.chunks(), topics.direct(DIRECT_QUEUE))
+    Stream.of(
+            topics.replies(),
+            topics.dead(),
+            topics.rejected(),
+            topics.chunks(),
+            topics.direct(DIRECT_QUEUE))
         .forEach(topic -> broker.partition(topic, shape.shards - 1));
     for (int i = 0; i < ENQUEUE_PARTITIONS; i++) {
       tasks.add(

@@ -75,7 +75,9 @@ final class SimulatedInstance implements Outlet {
           "a send to " + topic + "-" + partition + ", which is missing");
     }
     // Of a tombstone, only the key is written.
-    cluster.bug.output(topic, value != null ? value : key)
+    cluster
+        .bug
+        .output(topic, value != null ? value : key)
         .forEach(record -> transaction.add(broker.write(topic, partition, record, null)));
   }
 

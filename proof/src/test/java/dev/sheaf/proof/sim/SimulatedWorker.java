@@ -280,7 +280,7 @@ final class SimulatedWorker {
             request.sentAt(),
             finishesByCommand,
             request.seenGrants(),
-            request.large())
+            1 + request.large())
         .encode();
   }
 

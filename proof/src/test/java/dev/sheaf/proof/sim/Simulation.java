@@ -70,7 +70,8 @@ final class Simulation {
     Check.DRAINS.require(!hasExpiredJobs(), "a job outlives its retention");
     workload.large.check(listing());
     long drainedAt = time.now();
-    BooleanSupplier purged = () -> cluster.stored().stream().noneMatch(shard -> shard.hasUnpurged(drainedAt));
+    BooleanSupplier purged =
+        () -> cluster.stored().stream().noneMatch(shard -> shard.hasUnpurged(drainedAt));
     runUntil(purged, operator);
     Check.DRAINS.require(purged.getAsBoolean(), "a key outlives its window");
     return new Summary(

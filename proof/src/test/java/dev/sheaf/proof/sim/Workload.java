@@ -1,6 +1,4 @@
 package dev.sheaf.proof.sim;
-import dev.sheaf.protocol.internal.enqueue.PayloadRef;
-import java.util.Set;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -9,6 +7,7 @@ import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
 import dev.sheaf.proof.check.Violation;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Producers that use every feature of the enqueue, on few keys so that enqueues meet. */
 final class Workload {
@@ -51,7 +51,8 @@ final class Workload {
   Workload(SimulatedCluster cluster, History history, Set<Fault> faults) {
     this.stagesThrow = faults.contains(Fault.THROWING_STAGES);
     this.large = new LargePayloads(cluster);
-    this.resends = new Resends(cluster.time, !faults.contains(Fault.CLOCK_JUMP) && cluster.time.chance(0.7));
+    this.resends =
+        new Resends(cluster.time, !faults.contains(Fault.CLOCK_JUMP) && cluster.time.chance(0.7));
     this.cluster = cluster;
     this.time = cluster.time;
     this.history = history;
@@ -73,7 +74,10 @@ final class Workload {
       addCrowd(enqueues);
     } else {
       for (int i = time.chance(0.1) ? time.between(8, 25) : time.between(1, 3); i > 0; i--) {
-        enqueues.add(stagesThrow && time.chance(0.15) ? troublesome() : resends.maybeKeyed(enqueue(partition)));
+        enqueues.add(
+            stagesThrow && time.chance(0.15)
+                ? troublesome()
+                : resends.maybeKeyed(enqueue(partition)));
       }
     }
     List<JsonNode> fresh = enqueues.valueStream().filter(enqueue -> !isCursed(enqueue)).toList();
@@ -195,18 +199,27 @@ final class Workload {
               .put("max_delay", "2500ms");
       case 7 -> {
         for (int i = time.between(1, 5); i > 0; i--) {
-          ids.addObject().put("id", ++lastItem).put("k", time.between(0, 4)).put("v", "x".repeat(time.between(0, 900)));
+          ids.addObject()
+              .put("id", ++lastItem)
+              .put("k", time.between(0, 4))
+              .put("v", "x".repeat(time.between(0, 900)));
         }
-        list(enqueue.put("type", "latest"), "p" + partition, 4).put("dedup_by", ".k").put("max_delay", "1500ms");
+        list(enqueue.put("type", "latest"), "p" + partition, 4)
+            .put("dedup_by", ".k")
+            .put("max_delay", "1500ms");
         return enqueue;
       }
       case 8 -> {
         enqueue.withObject("payload").put("at", cluster.broker.clock());
-        list(add(enqueue.put("type", "digest"), ids, 1), "p" + partition, 4).put("quiet", "1500ms").put("max_delay", "2900ms");
+        list(add(enqueue.put("type", "digest"), ids, 1), "p" + partition, 4)
+            .put("quiet", "1500ms")
+            .put("max_delay", "2900ms");
         return enqueue;
       }
       case 9 -> {
-        list(add(enqueue.put("type", "paced"), ids, time.between(1, 5)), "p" + partition, 3).put("min_interval", "2000ms").put("bisect", true);
+        list(add(enqueue.put("type", "paced"), ids, time.between(1, 5)), "p" + partition, 3)
+            .put("min_interval", "2000ms")
+            .put("bisect", true);
         return time.chance(0.3) ? enqueue.put("order_key", "p" + partition) : enqueue;
       }
       case 10 -> {

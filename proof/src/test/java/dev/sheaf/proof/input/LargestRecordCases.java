@@ -149,8 +149,11 @@ class LargestRecordCases {
 
     // No heap holds the jobs for that, so give each queue the marks of 2^31 of them.
     List<Offer.Mark> marks =
-        IntStream.range(0, 37)
-            .mapToObj(i -> i < 8 ? i : (int) Math.min(Integer.MAX_VALUE - 1, 8L << (i - 8)))
+        LongStream.iterate(
+                0,
+                rank -> rank < 1L << 33,
+                rank -> rank < 8 ? rank + 1 : rank < 1 << 20 ? 2 * rank : 16 * rank)
+            .mapToObj(rank -> (int) Math.min(Integer.MAX_VALUE - 1, rank))
             .map(rank -> new Offer.Mark(rank, START, START << Routed.AGE_SHIFT))
             .toList();
     Offer.Activity busy = new Offer.Activity(Integer.MAX_VALUE, Integer.MAX_VALUE, START);
@@ -164,7 +167,7 @@ class LargestRecordCases {
                         marks,
                         Integer.MAX_VALUE,
                         busy,
-                        List.of(marks.get(0), marks.get(36))))
+                        List.of(marks.get(0), marks.get(marks.size() - 1))))
             .toList();
     assertLarge(
         List.of(new Offer(0, START << 20, full, new Offer.Intake(START, true)).encode()), 850_000);

@@ -22,6 +22,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Bugs that wrap the stages' inputs, outputs, stores and clocks. */
 final class PlantedBugs {
@@ -116,12 +117,23 @@ final class PlantedBugs {
   static Bug reversesRecords() {
     return onEnqueueText(
         text -> {
-          // Receipts go by place in the record, and those of unique jobs are checked.
-          if (!text.startsWith("[{") || text.contains("unique_key")) {
+          if (!text.startsWith("[{")) {
             return text;
           }
-          ArrayNode reversed = Json.array();
-          Json.read(text).forEach(enqueue -> reversed.insert(0, enqueue));
+          // Receipts go by place in the record, and those of keyed enqueues are checked.
+          ArrayNode enqueues = (ArrayNode) Json.read(text);
+          List<Integer> places =
+              IntStream.range(0, enqueues.size())
+                  .filter(
+                      i ->
+                          enqueues.get(i).has("order_key")
+                              && !enqueues.get(i).has("idempotency_key"))
+                  .boxed()
+                  .toList();
+          ArrayNode reversed = enqueues.deepCopy();
+          for (int i = 0; i < places.size(); i++) {
+            reversed.set(places.get(i), enqueues.get(places.get(places.size() - 1 - i)));
+          }
           return Json.text(reversed);
         });
   }

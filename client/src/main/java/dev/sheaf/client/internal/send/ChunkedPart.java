@@ -1,11 +1,11 @@
 package dev.sheaf.client.internal.send;
-import dev.sheaf.protocol.internal.enqueue.Times;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.text.Sha256;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
+import dev.sheaf.protocol.internal.enqueue.Times;
 import dev.sheaf.protocol.internal.json.Json;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

@@ -1,5 +1,4 @@
 package dev.sheaf.testkit.internal.memory;
-import dev.sheaf.client.internal.chunk.PayloadAssembly.Stored;
 
 import dev.sheaf.client.internal.chunk.PayloadAssembly;
 import dev.sheaf.client.internal.send.ChunkStore;

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class ReadyJobs {
   private static final int EXACT_MARKS = 8;
 
+  /** Later marks are further apart, so that the largest offer fits a record. */
+  private static final int DOUBLING_MARKS_UP_TO = 1 << 20;
+
   private final TimeIndex index;
   private final DeadlineCounts counts;
 
@@ -74,8 +77,8 @@ public final class ReadyJobs {
   }
 
   private int rankAfter(int rank) {
-    return rank >= size() - 1
-        ? size()
-        : (int) Math.min(size() - 1, rank < EXACT_MARKS ? rank + 1 : 2L * rank);
+    long next =
+        rank < EXACT_MARKS ? rank + 1 : rank < DOUBLING_MARKS_UP_TO ? 2L * rank : 16L * rank;
+    return rank >= size() - 1 ? size() : (int) Math.min(size() - 1, next);
   }
 }

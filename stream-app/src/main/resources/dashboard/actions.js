@@ -1,5 +1,5 @@
-// The buttons that change something.
-import {get, post, remove} from './api.js';
+// The buttons that call the service.
+import {get, getFile, post, remove} from './api.js';
 import {complain, confirmed, notify} from './dialogs.js';
 import {h} from './dom.js';
 import {STATUSES, count} from './format.js';
@@ -66,6 +66,20 @@ export function deleteButton(job) {
     await remove(`jobs/${job.id}`);
     notify(`Deleted job ${job.id}`);
     if (location.hash === href('job', {id: job.id})) location.replace(href('jobs', {queue: job.queue}));
+  });
+}
+
+export function downloadButton(job) {
+  return button('button', 'Download', `the payload of job ${job.id}`, async () => {
+    let file;
+    try {
+      file = job.payload_bytes ? await getFile(`dashboard/api/jobs/${job.id}/payload`) : new Blob([job.payload], {type: 'application/json'});
+    } catch (error) {
+      return complain(`Not downloaded: ${error.message}`);
+    }
+    const url = URL.createObjectURL(file);
+    h('a', {href: url, download: `${job.id}.json`}).click();
+    URL.revokeObjectURL(url);
   });
 }
 

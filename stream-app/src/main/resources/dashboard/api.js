@@ -30,6 +30,11 @@ export function get(path, parameters) {
   return call(withQuery(path, parameters), {signal: AbortSignal.timeout(READ_TIMEOUT_MS)});
 }
 
+/** An answer as a Blob, unparsed. It has no time limit, since a large one waits its turn. */
+export function getFile(path) {
+  return call(path, {}, true);
+}
+
 export function post(path, parameters, body) {
   return call(withQuery(path, parameters), {method: 'POST', body});
 }
@@ -44,7 +49,7 @@ export function nullIfMissing(error) {
   throw error;
 }
 
-async function call(url, options) {
+async function call(url, options, asFile = false) {
   const headers = {Accept: 'application/json'};
   if (options.body) headers['Content-Type'] = 'application/json';
   if (token.get()) headers.Authorization = `Bearer ${token.get()}`;
@@ -52,6 +57,7 @@ async function call(url, options) {
   let text;
   try {
     response = await fetch(url, {...options, headers});
+    if (asFile && response.ok) return await response.blob();
     text = await response.text();
   } catch (error) {
     const late = error.name === 'TimeoutError';

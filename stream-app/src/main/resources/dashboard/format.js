@@ -23,6 +23,10 @@ export function count(value, noun) {
   return `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
 }
 
+export function byteSize(bytes) {
+  return bytes < 100_000 ? count(bytes, 'byte') : `${FINE.format(bytes / 1e6)} MB`;
+}
+
 /** The two largest units: `3m 20s`. */
 export function duration(ms) {
   if (ms < 1000) return `${Math.round(ms)}ms`;

@@ -1,14 +1,14 @@
 // One job: its payload, its batch rules and its errors.
-import {deleteButton, retryButton} from './actions.js';
+import {deleteButton, downloadButton, retryButton} from './actions.js';
 import {get, nullIfMissing} from './api.js';
 import {now} from './cluster.js';
 import {h} from './dom.js';
-import {count, duration, fullTime, number} from './format.js';
+import {byteSize, count, duration, fullTime, number} from './format.js';
 import {jsonBlock} from './json.js';
 import {card, code, empty, facts, heading, jobLink, meter, name, pill, queueLink, stacked, statusPill, time} from './parts.js';
 
 /** The `when` that the list form stands for. */
-const LIST_FORM = /^\(\(\$existing \| (.+)\) \+ \(\$new \| \1\)\) \| length <= (\d+)$/;
+const LIST_FORM = /^\(\(\$existing \| (.+)\) \+ \(\$new \| \1\)\) (?:\| unique.* )?\| length <= (\d+)$/;
 
 /** A job's errors, the newest first. */
 export async function readErrors(id) {
@@ -21,9 +21,9 @@ export const job = {
   title: (parameters) => `Job ${parameters.id ?? ''}`,
 
   async load({id = ''}) {
-    // Only an id may become a part of a path: "take" would lease a job.
+    // Only an id may become a part of a path.
     if (!/^[0-9a-z]{14}$/.test(id)) return {};
-    const [found, errors] = await Promise.all([get(`jobs/${id}`).catch(nullIfMissing), readErrors(id)]);
+    const [found, errors] = await Promise.all([get(`dashboard/api/jobs/${id}`).catch(nullIfMissing), readErrors(id)]);
     return {found, errors};
   },
 
@@ -47,15 +47,13 @@ export const job = {
   },
 };
 
+/** A large payload is fetched only for a download, since the page is read again every few seconds. */
 function payload(found) {
-  const file = new Blob([found.payload], {type: 'application/json'});
-  function onclick() {
-    const href = URL.createObjectURL(file);
-    h('a', {href, download: `${found.id}.json`}).click();
-    URL.revokeObjectURL(href);
-  }
-  return card('Payload', jsonBlock(found.payload, 'Payload'),
-    h('span.muted', count(file.size, 'byte')), h('button', {onclick}, 'Download'));
+  const content = found.payload_bytes
+    ? empty('Too large to show', h('p', 'It is stored in chunks. Download it to read it.'))
+    : jsonBlock(found.payload, 'Payload');
+  const bytes = found.payload_bytes ?? new Blob([found.payload]).size;
+  return card('Payload', content, h('span.muted', byteSize(bytes)), downloadButton(found));
 }
 
 function failure(error) {
@@ -70,12 +68,15 @@ function reasons(list) {
 }
 
 function batch(found) {
-  const {key, when, fold, sealed} = found.batch;
+  const {key, when, fold, sealed, dedup_by: dedupBy, quiet, min_interval: minInterval} = found.batch;
   const [, path, limit] = LIST_FORM.exec(when) ?? [];
   const fill = limit && h('div.fill', meter(found.items, limit, 'Fill'), `${number(found.items)} of ${count(Number(limit), 'item')}`);
   return card('Batch', facts([
     ['Fill', fill],
     ['List', path === '.' ? 'The whole payload' : path && h('code', path)],
+    ['Latest wins', dedupBy && stacked(h('code', dedupBy), 'a later item replaces one with an equal value there')],
+    ['Quiet', quiet && stacked(quiet, 'with nothing joining, before a worker may take it')],
+    ['Least interval', minInterval && stacked(minInterval, 'between the batches of its key')],
     ['Key', h('code', key)],
     ['When', h('code', when)],
     ['Fold', h('code', fold)],

@@ -3,7 +3,7 @@ import {deleteAllButton, deleteButton, retryAllButton, retryButton} from './acti
 import {get} from './api.js';
 import {now} from './cluster.js';
 import {h} from './dom.js';
-import {STATUSES, duration, number, sum} from './format.js';
+import {STATUSES, byteSize, duration, number, sum} from './format.js';
 import {empty, heading, href, jobLink, name, queueLink, stacked, statusPill, table, time} from './parts.js';
 import {readErrors} from './view-job.js';
 
@@ -33,7 +33,7 @@ export const jobs = {
           Status: ['', (job) => statusPill(job.status)],
           Items: ['figure', (job) => number(job.items)],
           When: ['', when],
-          Payload: ['wide', (job) => h('div.excerpt.mono', excerpt(job.payload))],
+          Payload: ['wide', payload],
         })),
     ];
   },
@@ -145,6 +145,10 @@ function filters(view, filter, {queues, sort}) {
 function sorting(view, filter, {sort}) {
   const [current, other] = sort === 'oldest' ? ['oldest', 'newest'] : ['newest', 'oldest'];
   return [`The ${current} come first. `, h('a', {href: href(view, {...filter, sort: other})}, `Start with the ${other}`)];
+}
+
+function payload(job) {
+  return job.payload_bytes ? h('span.muted', `Large: ${byteSize(job.payload_bytes)}`) : h('div.excerpt.mono', excerpt(job.payload));
 }
 
 function when(job) {

@@ -48,7 +48,7 @@ function mend(record) {
     send.disabled = true;
     try {
       const receipt = await post('jobs', {}, editor.value);
-      const outcome = receipt.duplicate ? 'A duplicate of job ' : receipt.folded ? 'Folded into job ' : 'Enqueued as job ';
+      const outcome = receipt.duplicate ? 'Nothing was added. It is a duplicate of job ' : receipt.folded ? 'Folded into job ' : 'Enqueued as job ';
       notify(outcome, jobLink(receipt.id));
       closeWith('')(event);
     } catch (error) {

@@ -198,10 +198,44 @@ class DashboardIT {
     browser.click("dialog .primary");
     browser.sees("dialog", "Not done");
     browser.clear("textarea");
-    browser.type("textarea", "{\"type\":\"mended\",\"payload\":[7],\"batch\":{\"limit\":4}}");
+    String mended =
+        "{\"type\":\"mended\",\"payload\":[7],\"batch\":{\"limit\":4},\"idempotency_key\":\"k\"}";
+    browser.type("textarea", mended);
     browser.click("dialog .primary");
+    browser.sees("#toasts", "Enqueued as job");
+
+    browser.click(".entries button");
+    browser.clear("textarea");
+    browser.type("textarea", mended);
+    browser.click("dialog .primary");
+    browser.sees("#toasts", "Nothing was added");
     browser.click("#toasts a");
     browser.sees("main", "mended", "Open", "1 of 4 items", "$existing");
+  }
+
+  @Test
+  void showsBatchOptionsAndFetchesALargePayloadOnlyToDownloadIt() {
+    String options =
+        "'batch':{'limit':9,'dedup_by':'.id','quiet':'7s','max_delay':'1m','min_interval':'45s'}";
+    String digest = sheaf.submit(enqueue("digest", "[{\"id\":1}]", options)).id();
+    browser.open(home + "#/job?id=" + digest);
+    browser.sees("main", "Latest wins .id", "Quiet 7s", "Least interval 45s", "1 of 9 items");
+
+    sheaf.submit(enqueue("large", "\"" + "x".repeat(1_499_998) + "\"", "'retry_limit':0"));
+    browser.open(home + "#/jobs?queue=large");
+    browser.sees("td.wide", "Large: 1.5 MB");
+    browser.click("td.lead a");
+    browser.sees("main", "Too large to show", "1.5 MB");
+    String largeAnswers =
+        "return performance.getEntriesByType('resource').filter(e => e.decodedBodySize > 1e6).map(e => e.decodedBodySize)";
+    assertThat(browser.run(largeAnswers)).isEmpty();
+
+    // Keeps the file off the disk.
+    browser.run("HTMLAnchorElement.prototype.click = function () { window.saved = this.download }");
+    browser.click("[aria-label^=Download]");
+    Sheaf.eventually().until(() -> browser.run("return window.saved").asText().endsWith(".json"));
+    Sheaf.eventually()
+        .untilAsserted(() -> assertThat(browser.run(largeAnswers)).hasToString("[1500000]"));
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.sheaf.proof.e2e.Sheaf;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.http.HttpApi;
 import dev.sheaf.streamapp.internal.http.HttpSettings;
+import dev.sheaf.streamapp.internal.http.call.Format;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +20,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -146,11 +148,20 @@ final class Api {
   }
 
   Answered send(String method, String target, String body) {
-    HttpRequest request =
-        request(target).method(method, HttpRequest.BodyPublishers.ofString(body)).build();
-    HttpResponse<String> response =
-        CLIENT.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
-    JsonNode json = response.body().isEmpty() ? NullNode.getInstance() : Json.read(response.body());
+    return send(method, target, body.getBytes(StandardCharsets.UTF_8), Map.of());
+  }
+
+  Answered send(String method, String target, byte[] body, Map<String, String> headers) {
+    HttpRequest.Builder builder =
+        request(target).method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+    headers.forEach(builder::header);
+    HttpRequest request = builder.build();
+    HttpResponse<byte[]> response =
+        CLIENT.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()).join();
+    JsonNode json =
+        response.body().length == 0
+            ? NullNode.getInstance()
+            : Json.read(Format.accepted(headers.get("Accept")).toJson(response.body()));
     OpenApi.check(method, request.uri().getRawPath(), response.statusCode(), json);
     return new Answered(response.statusCode(), json);
   }

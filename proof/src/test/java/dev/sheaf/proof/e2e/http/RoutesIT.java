@@ -3,17 +3,22 @@ package dev.sheaf.proof.e2e.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.query.Rejected;
 import dev.sheaf.client.internal.query.RejectedLog;
 import dev.sheaf.proof.e2e.Sheaf;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.streamapp.internal.http.call.Format;
 import dev.sheaf.streamapp.internal.http.call.Route;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -22,6 +27,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Enqueues, reads and repairs. Each test has queues of its own in one service. */
 class RoutesIT {
@@ -99,7 +106,7 @@ class RoutesIT {
     api.post("/jobs", "{'type':'t','payload':1,'priority':1}").fails(400, "max_latency");
     api.post("/jobs", "{'type':").fails(400, "not valid JSON");
     api.post("/jobs", "[]").fails(400, "must be an object");
-    api.post("/jobs", "{'type':'t','payload':'%s'}", "x".repeat(900_000)).fails(413, "900000");
+    api.post("/jobs", "{'type':'t','payload':'%s'}", "x".repeat(32 << 20)).fails(413, "32 MiB");
     api.post("/jobs", "{'type':'t','payload':1,'batch':{'key':'k','when':'true','fold':'nope'}}")
         .fails(422, "batch.fold");
     api.get("/jobs/nonsense").fails(404, "no job");
@@ -125,6 +132,92 @@ class RoutesIT {
     assertThat(jobs.get(1).get("items").asInt()).isEqualTo(2);
     api.post("/jobs/bulk", "{'jobs':[" + good + "]}").is(200);
     assertThat(api.post("/jobs/bulk", "{'jobs':[]}").is(200).get("jobs")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void largePayloadsComeBackWholeAndAreListedByTheirSize(Format format) {
+    Map<String, String> headers = Map.of("Content-Type", format.type(), "Accept", format.type());
+    ObjectNode enqueue = Json.object().put("type", "t").put("queue", "large" + format);
+    ObjectNode payload = enqueue.putObject("payload").put("text", "é\n".repeat(300_000));
+    IntStream.range(0, 100_000).forEach(payload.putArray("numbers")::add);
+    ObjectNode bulk = Json.object();
+    bulk.putArray("jobs").add(enqueue.deepCopy().put("payload", 1)).add(enqueue);
+
+    for (JsonNode receipt :
+        List.of(
+            api.send("POST", "/jobs", format.write(enqueue), headers).is(201),
+            api.send("POST", "/jobs/bulk", format.write(bulk), headers).is(201).at("/jobs/1"))) {
+      JsonNode job =
+          api.send("GET", "/jobs/" + receipt.get("id").asText(), new byte[0], headers).is(200);
+      assertThat(payload.equals(job.get("payload"))).isTrue();
+    }
+    JsonNode listed = api.get("/jobs?queue=large" + format).is(200);
+    int bytes = Json.bytes(payload).length;
+    assertThat(listed.findValues("payload_bytes"))
+        .map(JsonNode::asInt)
+        .containsExactly(bytes, bytes);
+    assertThat(listed.findValuesAsText("payload")).containsExactly("1");
+
+    bulk.withArrayProperty("jobs").add(7);
+    api.send("POST", "/jobs/bulk", format.write(bulk), headers)
+        .fails(400, "jobs[2]: an enqueue must be");
+    api.send("POST", "/jobs/bulk", format.write(bulk.put("job", 1)), headers)
+        .fails(400, "unknown field");
+  }
+
+  @Test
+  void jobWhoseChunksAreLostCanStillBeRead() {
+    PayloadRef ref =
+        new PayloadRef("lost", 0, List.of(0L), 9, "0".repeat(64), System.currentTimeMillis(), 1);
+    Producer<byte[], byte[]> producer = sheaf.own(sheaf.kafka().producer(Sheaf.PATIENCE));
+    sheaf
+        .kafka()
+        .await(producer.send(new ProducerRecord<>(sheaf.topics().chunks(), 0, new byte[1], null)));
+    JsonNode receipt =
+        api.post("/jobs", "{'type':'t','queue':'lost','payload_ref':%s}", ref.toJson()).is(201);
+
+    JsonNode job = api.get("/jobs/" + receipt.get("id").asText()).is(200);
+    assertThat(job.get("payload_bytes").asInt()).isEqualTo(9);
+    assertThat(job.get("payload_error").asText()).contains("missing");
+  }
+
+  @Test
+  void requestThatIsSentAgainWithItsIdempotencyKeyAddsNothing() {
+    String one = PUSH.formatted("resent", "1").replace('\'', '"');
+    byte[] bulk = ("{\"jobs\":[" + one + "," + one + "]}").getBytes(StandardCharsets.UTF_8);
+    byte[] single = one.getBytes(StandardCharsets.UTF_8);
+
+    String id =
+        api.send("POST", "/jobs", single, Map.of("Idempotency-Key", "a"))
+            .is(201)
+            .get("id")
+            .asText();
+    assertThat(
+            api.send("POST", "/jobs", single, Map.of("Idempotency-Key", "\"a\""))
+                .is(200)
+                .get("duplicate")
+                .asBoolean())
+        .isTrue();
+    for (String duplicate : List.of("false", "true")) {
+      assertThat(
+              api.send("POST", "/jobs/bulk", bulk, Map.of("Idempotency-Key", "b"))
+                  .is(200)
+                  .findValuesAsText("duplicate"))
+          .containsExactly(duplicate, duplicate);
+    }
+    assertThat(api.get("/jobs/" + id).is(200).at("/payload/ids")).hasToString("[1,1,1]");
+  }
+
+  @Test
+  void jobShowsItsBatchOptions() {
+    JsonNode receipt =
+        api.post(
+                "/jobs",
+                "{'type':'t','queue':'options','payload':[{'id':1}],'batch':{'limit':9,'dedup_by':'.id','quiet':'10s','max_delay':'1m','min_interval':'30s'}}")
+            .is(201);
+    assertThat(receipt.get("batch").toString())
+        .contains("\"dedup_by\":\".id\"", "\"quiet\":\"10s\"", "\"min_interval\":\"30s\"");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.sheaf.streamapp.internal.http;
 
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.streamapp.internal.http.call.BodyBudget;
 import dev.sheaf.streamapp.internal.http.call.Call;
 import dev.sheaf.streamapp.internal.http.call.HttpFailure;
 import dev.sheaf.streamapp.internal.http.call.Response;
@@ -16,7 +17,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,8 +36,7 @@ final class Exchanges {
   private final AccessCheck guard;
   private final Executor writers;
 
-  /** Bounds the bytes of all request bodies that are in memory at once. */
-  private final Semaphore bodyBudget = new Semaphore(4 * Call.MAX_BODY_BYTES);
+  private final BodyBudget budget = BodyBudget.forHeap(Runtime.getRuntime().maxMemory());
 
   /** Responses are written on {@code writers}, so that a slow reader holds up no other answer. */
   Exchanges(AccessCheck guard, Executor writers) {
@@ -85,7 +84,7 @@ final class Exchanges {
         route.path(),
         context -> {
           guard.check(context, route.open());
-          Call call = new Call(context, route, bodyBudget);
+          Call call = new Call(context, route, budget.share());
           context.future(
               () -> {
                 answer(route, call);
@@ -103,9 +102,12 @@ final class Exchanges {
     CompletableFuture<Response> answer =
         CompletableFuture.completedFuture(call)
             .thenCompose(route.action()::answer)
-            .exceptionally(Exchanges::explain)
-            .whenComplete((response, failure) -> call.close());
-    answer.thenAcceptAsync(pending::send, answer.isDone() ? Runnable::run : writers);
+            .exceptionally(Exchanges::explain);
+    answer
+        .thenAcceptAsync(
+            response -> pending.send(response, call.share()),
+            answer.isDone() ? Runnable::run : writers)
+        .whenComplete((sent, failure) -> call.share().close());
   }
 
   private void refuse(Context context, Response refusal) {

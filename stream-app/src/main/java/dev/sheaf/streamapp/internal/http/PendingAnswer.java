@@ -1,5 +1,6 @@
 package dev.sheaf.streamapp.internal.http;
 
+import dev.sheaf.streamapp.internal.http.call.BodyBudget;
 import dev.sheaf.streamapp.internal.http.call.Format;
 import dev.sheaf.streamapp.internal.http.call.Response;
 import io.javalin.http.Context;
@@ -7,6 +8,7 @@ import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,6 +18,8 @@ import org.slf4j.LoggerFactory;
  */
 final class PendingAnswer implements AsyncListener {
   private static final Logger LOG = LoggerFactory.getLogger(PendingAnswer.class);
+
+  private static final int PIECE_BYTES = 262_144;
 
   private final Context context;
   private final AsyncContext async;
@@ -33,14 +37,14 @@ final class PendingAnswer implements AsyncListener {
     return pending;
   }
 
-  /** Blocks while the caller is slow to read. */
-  synchronized void send(Response response) {
+  /** Blocks while the caller is slow to read, unless that keeps others from their turn. */
+  synchronized void send(Response response, BodyBudget.Share share) {
     if (over) {
       return;
     }
     try {
       if (!response.equals(Response.STREAMED)) {
-        write(context, response);
+        write(context, response, share);
       }
     } catch (RuntimeException e) {
       LOG.error("An HTTP answer could not be written", e);
@@ -51,6 +55,10 @@ final class PendingAnswer implements AsyncListener {
   }
 
   static void write(Context context, Response response) {
+    write(context, response, null);
+  }
+
+  private static void write(Context context, Response response, BodyBudget.@Nullable Share share) {
     context.status(response.status());
     response.headers().forEach(context::header);
     byte[] content = response.content();
@@ -65,7 +73,16 @@ final class PendingAnswer implements AsyncListener {
     }
     try {
       context.res().setContentLength(content.length);
-      context.res().getOutputStream().write(content);
+      long began = System.nanoTime();
+      // Jetty breaks off an answer that ends short of its length.
+      for (int at = 0;
+          at < content.length && (share == null || !share.isTooSlow(at, System.nanoTime() - began));
+          at += PIECE_BYTES) {
+        context
+            .res()
+            .getOutputStream()
+            .write(content, at, Math.min(PIECE_BYTES, content.length - at));
+      }
     } catch (IOException e) {
       LOG.debug("A caller left before its answer: {}", e.toString());
     }

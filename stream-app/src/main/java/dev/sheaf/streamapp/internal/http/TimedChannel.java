@@ -6,6 +6,7 @@ import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.JobView;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -21,6 +22,9 @@ import java.util.function.Supplier;
  * those that have timed out meanwhile.
  */
 final class TimedChannel implements Channel {
+  /** Added for chunks, which wait behind others. Each chunk has a timeout of its own too. */
+  private static final long UPLOAD_MS = 120_000;
+
   private final Channel channel;
   private final long limitMs;
   private final int shards;
@@ -45,17 +49,23 @@ final class TimedChannel implements Channel {
 
   @Override
   public CompletableFuture<Void> enqueue(Outgoing enqueue) {
-    return send(() -> channel.enqueue(enqueue));
+    return send(() -> channel.enqueue(enqueue), limitMs(enqueue));
   }
 
   @Override
   public CompletableFuture<Answer.Accepted> submit(Outgoing enqueue) {
-    return send(() -> channel.submit(enqueue));
+    return send(() -> channel.submit(enqueue), limitMs(enqueue));
   }
 
   @Override
   public CompletableFuture<Answer> call(int shard, Command command) {
-    return send(() -> channel.call(shard, command));
+    return send(() -> channel.call(shard, command), limitMs);
+  }
+
+  /** It does not block, and each chunk has a timeout of its own. */
+  @Override
+  public CompletableFuture<JobView> withPayload(JobView job) {
+    return channel.withPayload(job);
   }
 
   @Override
@@ -69,10 +79,14 @@ final class TimedChannel implements Channel {
     channel.close();
   }
 
-  private <T> CompletableFuture<T> send(Supplier<CompletableFuture<T>> call) {
+  private long limitMs(Outgoing enqueue) {
+    return enqueue.hasChunks() ? limitMs + UPLOAD_MS : limitMs;
+  }
+
+  private <T> CompletableFuture<T> send(Supplier<CompletableFuture<T>> call, long withinMs) {
     CompletableFuture<Void> turn = new CompletableFuture<>();
     CompletableFuture<T> answer =
-        turn.thenCompose(unused -> call.get()).orTimeout(limitMs, TimeUnit.MILLISECONDS);
+        turn.thenCompose(unused -> call.get()).orTimeout(withinMs, TimeUnit.MILLISECONDS);
     try {
       sender.execute(
           () -> {

@@ -2,6 +2,7 @@ package dev.sheaf.streamapp.internal.http;
 
 import dev.sheaf.client.SheafException;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.streamapp.internal.http.call.BodyBudget;
 import dev.sheaf.streamapp.internal.http.call.Format;
 import dev.sheaf.streamapp.internal.http.call.Route;
 import io.javalin.Javalin;
@@ -121,6 +122,10 @@ final class WebServer implements AutoCloseable {
     http.setUriCompliance(UriCompliance.from(UriCompliance.AMBIGUOUS_VIOLATIONS));
     HTTP2CServerConnectionFactory h2c = new HTTP2CServerConnectionFactory(http);
     h2c.setMaxConcurrentStreams(MAX_STREAMS_IN_CONNECTION);
+    // Bodies that wait their turn each keep a stream's window unread. Jetty reopens the
+    // connection's
+    // only when half of it has been read, so they must stay well below that, or all would stall.
+    h2c.setInitialSessionRecvWindow(3 * BodyBudget.MOST_WAITING * h2c.getInitialStreamRecvWindow());
     ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http), h2c);
     connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
     connector.setShutdownIdleTimeout(IDLE_TIMEOUT_WHILE_DRAINING.toMillis());

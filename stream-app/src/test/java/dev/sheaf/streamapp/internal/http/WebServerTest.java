@@ -6,17 +6,24 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.client.SheafException;
-import dev.sheaf.streamapp.internal.http.call.Call;
+import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.http.call.Query;
+import dev.sheaf.streamapp.internal.http.call.RequestBody;
 import dev.sheaf.streamapp.internal.http.call.Response;
 import dev.sheaf.streamapp.internal.http.call.Route;
 import dev.sheaf.streamapp.internal.http.routes.StatusRoutes;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -25,6 +32,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.eclipse.jetty.ee10.servlet.ServletApiRequest;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.junit.jupiter.api.AfterAll;
@@ -57,7 +65,8 @@ class WebServerTest {
     List<Route> routes =
         new ArrayList<>(
             new StatusRoutes(meters, () -> Optional.of("starting"), Optional::empty).routes());
-    routes.add(Route.post("/echo", call -> Response.ok(call.body()).now()));
+    routes.add(Route.post("/echo", call -> Response.ok(call.bodyWithAnyText()).now()));
+    routes.add(Route.post("/large", call -> Response.ok(call.enqueues(Json::read)).now()));
     routes.add(
         Route.get(
             "/names/{name}/x", call -> Response.ok(TextNode.valueOf(call.path("name"))).now()));
@@ -195,7 +204,7 @@ class WebServerTest {
 
   @Test
   void bodyIsBoundedWhetherOrNotItsLengthIsDeclared() throws IOException {
-    int tooLong = Call.MAX_BODY_BYTES + 1;
+    int tooLong = RequestBody.MAX_BYTES + 1;
     String head = "POST /echo HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n";
 
     assertThat(
@@ -208,6 +217,51 @@ class WebServerTest {
       assertThat(exchange(open, head + "Transfer-Encoding: chunked\r\n\r\n" + chunk))
           .startsWith("HTTP/1.1 413");
     }
+  }
+
+  @Test
+  void largeBodyPastTheLimitIsRefusedWhetherOrNotItsLengthIsDeclared() throws IOException {
+    int tooLong = RequestBody.MAX_LARGE_BYTES + 1;
+    assertThat(ask(open, "POST /large", "Host: localhost", "Content-Length: " + tooLong))
+        .startsWith("HTTP/1.1 413")
+        .contains("32 MiB");
+    String head =
+        "POST /large HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n";
+    assertThat(
+            exchange(
+                open,
+                head
+                    + Integer.toHexString(tooLong)
+                    + "\r\n"
+                    + " ".repeat(tooLong)
+                    + "\r\n0\r\n\r\n"))
+        .startsWith("HTTP/1.1 413");
+  }
+
+  @Test
+  void bodiesThatWaitTheirTurnDoNotStallTheirHttp2Connection() {
+    HttpClient client = HttpClient.newHttpClient();
+    HttpRequest.Builder request = HttpRequest.newBuilder().timeout(Duration.ofSeconds(90));
+    URI base = URI.create("http://127.0.0.1:" + open.port());
+    assertThat(
+            client
+                .sendAsync(
+                    request.uri(base.resolve("/health")).build(),
+                    HttpResponse.BodyHandlers.discarding())
+                .join()
+                .version())
+        .isEqualTo(HttpClient.Version.HTTP_2);
+    // With no declared length, each waits for the room of the largest body.
+    byte[] body = (" ".repeat(3 << 20) + "{}").getBytes(StandardCharsets.UTF_8);
+    request
+        .uri(base.resolve("/large"))
+        .POST(HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body)));
+    List<CompletableFuture<HttpResponse<String>>> answers =
+        Stream.generate(
+                () -> client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()))
+            .limit(10)
+            .toList();
+    assertThat(answers).allSatisfy(answer -> assertThat(answer.join().body()).isEqualTo("{}"));
   }
 
   @Test

@@ -4,32 +4,29 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobId;
 import io.javalin.http.Context;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One request, as a route sees it. Read it before waiting for anything. */
-public final class Call implements AutoCloseable {
-  public static final int MAX_BODY_BYTES = 8 << 20;
-
+public final class Call {
   private final Context context;
   private final Route route;
   private final Query query;
-  private final Semaphore bodyBudget;
-  private final AtomicInteger bodyBytes = new AtomicInteger();
+  private final BodyBudget.Share share;
+  private final RequestBody body;
 
-  /** {@code bodyBudget} has a permit for each byte of the bodies that may be in hand at once. */
-  public Call(Context context, Route route, Semaphore bodyBudget) {
+  public Call(Context context, Route route, BodyBudget.Share share) {
     this.context = context;
     this.route = route;
     this.query = new Query(context.queryString(), route.parameters());
-    this.bodyBudget = bodyBudget;
+    this.share = share;
+    this.body = new RequestBody(context.req(), share);
+  }
+
+  /** For a route whose answer is large. It is held until the answer is written. */
+  public BodyBudget.Share share() {
+    return share;
   }
 
   public Query query() {
@@ -65,69 +62,43 @@ public final class Call implements AutoCloseable {
   }
 
   public boolean hasBody() {
-    return read().length > 0;
-  }
-
-  /** The body, which must be an object. An empty body counts as an empty object. */
-  public JsonNode body() {
-    return body(Format::read);
+    return body.read().length > 0;
   }
 
   /**
-   * Like {@link #body()}, for a worker's result. An error's text may hold any bytes, and to refuse
-   * it would leave the job in flight.
+   * A body of enqueues, which may be large, and then waits its turn. It must be an object; an empty
+   * body counts as an empty one.
+   *
+   * @param parser gets it as JSON
    */
-  public JsonNode bodyWithAnyText() {
-    return body(Format::readAnyText);
+  public JsonNode enqueues(Function<byte[], JsonNode> parser) {
+    Format format = format();
+    byte[] json = format.toJson(body.readLarge(format.weight()));
+    return json.length == 0 ? Json.object() : object(parser.apply(json));
   }
 
-  private JsonNode body(BiFunction<Format, byte[], JsonNode> parser) {
+  /**
+   * Likewise for a worker's result, which is never large. An error's text may hold any bytes, and
+   * to refuse it would leave the job in flight.
+   */
+  public JsonNode bodyWithAnyText() {
+    Format format = format();
+    byte[] bytes = body.read();
+    return bytes.length == 0 ? Json.object() : object(format.readAnyText(bytes));
+  }
+
+  private Format format() {
     String encoding = header("Content-Encoding");
     if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
       throw new HttpFailure(415, "send the body uncompressed, not as " + Json.quote(encoding));
     }
-    byte[] bytes = read();
-    JsonNode body =
-        bytes.length == 0
-            ? Json.object()
-            : parser.apply(Format.ofContentType(header("Content-Type")), bytes);
+    return Format.ofContentType(header("Content-Type"));
+  }
+
+  private static JsonNode object(JsonNode body) {
     if (!body.isObject()) {
       throw new HttpFailure(400, "the body must be an object, not " + Json.show(body));
     }
     return body;
-  }
-
-  /** Gives the body's bytes back to the budget. */
-  @Override
-  public void close() {
-    bodyBudget.release(bodyBytes.getAndSet(0));
-  }
-
-  private byte[] read() {
-    checkSize(context.req().getContentLengthLong());
-    ByteArrayOutputStream body = new ByteArrayOutputStream();
-    byte[] chunk = new byte[8_192];
-    try {
-      InputStream in = context.req().getInputStream();
-      for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
-        checkSize((long) body.size() + length);
-        if (!bodyBudget.tryAcquire(length)) {
-          throw new HttpFailure(503, "too many large requests are in progress");
-        }
-        bodyBytes.addAndGet(length);
-        body.write(chunk, 0, length);
-      }
-    } catch (IOException e) {
-      throw new HttpFailure(
-          e.getCause() instanceof TimeoutException ? 503 : 400, "the body did not arrive whole");
-    }
-    return body.toByteArray();
-  }
-
-  private static void checkSize(long bytes) {
-    if (bytes > MAX_BODY_BYTES) {
-      throw new HttpFailure(
-          413, "the body is too large; the limit is " + MAX_BODY_BYTES + " bytes");
-    }
   }
 }

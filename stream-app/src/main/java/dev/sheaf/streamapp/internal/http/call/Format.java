@@ -54,23 +54,35 @@ public enum Format {
     return streamType;
   }
 
-  /** Throws {@link Refusal}. */
-  public JsonNode read(byte[] body) {
-    if (this == MSGPACK) {
-      return MessagePackCodec.read(body, false);
+  /** What a byte costs in the {@link BodyBudget}. MessagePack is held as JSON too. */
+  public int weight() {
+    return this == JSON ? 1 : 2;
+  }
+
+  /** The body as JSON, which is not yet checked if it came as JSON. Throws {@link Refusal}. */
+  public byte[] toJson(byte[] body) {
+    if (this == MSGPACK && body.length > 0) {
+      return MessagePackCodec.toJson(body, false);
     }
     int start = Utf8.markLength(body);
-    return EnqueueParser.tree(body, start, body.length - start);
+    return start == 0 ? body : Arrays.copyOfRange(body, start, body.length);
   }
 
   /**
-   * Like {@link #read}, but bytes that are not UTF-8 become U+FFFD, and MessagePack's binary values
-   * are read as text.
+   * Bytes that are not UTF-8 become U+FFFD, and MessagePack's binary values are read as text.
+   * Throws {@link Refusal}.
    */
   public JsonNode readAnyText(byte[] body) {
-    return this == MSGPACK
-        ? MessagePackCodec.read(body, true)
-        : read(new String(body, StandardCharsets.UTF_8).getBytes(StandardCharsets.UTF_8));
+    return JSON.read(
+        this == MSGPACK
+            ? MessagePackCodec.toJson(body, true)
+            : new String(body, StandardCharsets.UTF_8).getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Throws {@link Refusal}. */
+  public JsonNode read(byte[] body) {
+    byte[] json = toJson(body);
+    return EnqueueParser.tree(json, 0, json.length);
   }
 
   public byte[] write(JsonNode value) {

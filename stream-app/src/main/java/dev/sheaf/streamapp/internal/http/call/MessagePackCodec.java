@@ -1,14 +1,10 @@
 package dev.sheaf.streamapp.internal.http.call;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.DecimalNode;
-import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
@@ -16,7 +12,6 @@ import dev.sheaf.protocol.internal.json.Utf8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.msgpack.core.MessageBufferPacker;
@@ -28,8 +23,8 @@ import org.msgpack.core.MessageUnpacker;
 import org.msgpack.value.ValueType;
 
 /**
- * Between MessagePack and the JSON trees that the same text would give. What JSON cannot hold is
- * refused; a number that MessagePack cannot hold becomes the nearest double.
+ * Between MessagePack and JSON. What JSON cannot hold is refused; a number that MessagePack cannot
+ * hold becomes the nearest double.
  *
  * <p>The library's Jackson binding, jackson-dataformat-msgpack 0.9.12, changes data where it should
  * refuse it, and before a caller can tell: bytes that are not UTF-8 become U+FFFD, a number as a
@@ -41,23 +36,32 @@ final class MessagePackCodec {
   private static final int MAX_DEPTH = 2 * Json.MAX_NESTING;
 
   private final MessageUnpacker in;
-  private final int size;
+  private final byte[] body;
   private final boolean anyText;
+  private final ByteArrayBuilder text = new ByteArrayBuilder();
+  private final JsonGenerator json;
 
-  private MessagePackCodec(MessageUnpacker in, int size, boolean anyText) {
+  private MessagePackCodec(MessageUnpacker in, byte[] body, boolean anyText) throws IOException {
     this.anyText = anyText;
     this.in = in;
-    this.size = size;
+    this.body = body;
+    this.json = Json.MAPPER.getFactory().createGenerator(text);
   }
 
-  /** With {@code anyText}, binary values are strings too, with U+FFFD for what is not UTF-8. */
-  static JsonNode read(byte[] body, boolean anyText) {
+  /**
+   * Builds no tree, so a body may be large. Repeated keys, and strings that are not UTF-8, are left
+   * for the JSON parser to refuse. With {@code anyText}, binary values are strings too, with U+FFFD
+   * for what is not UTF-8.
+   */
+  static byte[] toJson(byte[] body, boolean anyText) {
     try (MessageUnpacker in = MessagePack.newDefaultUnpacker(body)) {
-      JsonNode value = new MessagePackCodec(in, body.length, anyText).value(0);
+      MessagePackCodec codec = new MessagePackCodec(in, body, anyText);
+      codec.value(0);
       if (in.hasNext()) {
         throw invalid("more follows its first value");
       }
-      return value;
+      codec.json.close();
+      return codec.text.toByteArray();
     } catch (MessageInsufficientBufferException e) {
       throw cutShort();
     } catch (IOException | MessagePackException e) {
@@ -74,87 +78,109 @@ final class MessagePackCodec {
     }
   }
 
-  private JsonNode value(int depth) throws IOException {
+  private void value(int depth) throws IOException {
     if (depth > MAX_DEPTH) {
       throw invalid("it is nested too deeply; the limit is " + Json.MAX_NESTING);
     }
-    return switch (in.getNextFormat().getValueType()) {
+    switch (in.getNextFormat().getValueType()) {
       case NIL -> {
         in.unpackNil();
-        yield NullNode.getInstance();
+        json.writeNull();
       }
-      case BOOLEAN -> BooleanNode.valueOf(in.unpackBoolean());
-      case INTEGER -> integer(in.unpackBigInteger());
-      case FLOAT -> decimal(in.unpackDouble());
-      case STRING -> TextNode.valueOf(text());
+      case BOOLEAN -> json.writeBoolean(in.unpackBoolean());
+      case INTEGER -> json.writeNumber(in.unpackBigInteger());
+      case FLOAT -> json.writeNumber(decimal(in.unpackDouble()));
+      case STRING -> string();
       case ARRAY -> array(depth);
       case MAP -> object(depth);
       case BINARY -> {
         if (!anyText) {
           throw invalid("it holds binary data, which JSON cannot; send a string");
         }
-        yield TextNode.valueOf(text());
+        string();
       }
       case EXTENSION -> throw invalid("it holds an extension type, which JSON cannot");
-    };
-  }
-
-  private JsonNode array(int depth) throws IOException {
-    ArrayNode array = Json.array();
-    for (int left = in.unpackArrayHeader(); left > 0; left--) {
-      array.add(value(depth + 1));
     }
-    return array;
+    checkRoom(0);
   }
 
-  private JsonNode object(int depth) throws IOException {
-    ObjectNode object = Json.object();
+  private void array(int depth) throws IOException {
+    json.writeStartArray();
+    for (int left = in.unpackArrayHeader(); left > 0; left--) {
+      value(depth + 1);
+    }
+    json.writeEndArray();
+  }
+
+  private void object(int depth) throws IOException {
+    json.writeStartObject();
     for (int left = in.unpackMapHeader(); left > 0; left--) {
       ValueType key = in.getNextFormat().getValueType();
       if (!(anyText ? key.isRawType() : key.isStringType())) {
         throw invalid("a map has a key that is not a string");
       }
-      String name = text();
-      if (object.replace(name, value(depth + 1)) != null) {
-        throw invalid("field " + Json.quote(name) + " is repeated");
+      int start = skipText();
+      if (!anyText && !Utf8.isValid(body, start, position() - start)) {
+        throw invalid("a key is not valid UTF-8");
       }
+      json.writeFieldName(textFrom(start));
+      value(depth + 1);
     }
-    return object;
+    json.writeEndObject();
   }
 
-  private String text() throws IOException {
-    int length = in.unpackRawStringHeader(); // Takes the header of a binary value too.
+  private void string() throws IOException {
+    int start = skipText();
+    if (anyText) {
+      json.writeString(textFrom(start));
+    } else {
+      json.writeUTF8String(body, start, position() - start);
+    }
+  }
+
+  /** Goes past a string or a binary value, and returns where its bytes start. */
+  private int skipText() throws IOException {
+    int length = in.unpackRawStringHeader();
+    int start = position();
     // Checked first, since the library allocates up to 64 MiB on the word of the sender.
-    if (length > size - in.getTotalReadBytes()) {
+    if (length > body.length - start) {
       throw cutShort();
     }
-    byte[] utf8 = in.readPayload(length);
-    if (!anyText && !Utf8.isValid(utf8, 0, length)) {
-      throw invalid("a string is not valid UTF-8");
+    long escaped = length;
+    for (int at = start; at < start + length; at++) {
+      // JSON takes up to six bytes for a control character, and two for the usual ones.
+      escaped += body[at] < 0 || body[at] >= ' ' ? 0 : "\b\t\n\f\r".indexOf(body[at]) < 0 ? 5 : 1;
     }
-    return new String(utf8, StandardCharsets.UTF_8);
+    checkRoom(escaped);
+    in.readPayloadAsReference(length);
+    return start;
   }
 
-  private static JsonNode integer(BigInteger value) {
-    if (value.bitLength() < Integer.SIZE) {
-      return Json.MAPPER.getNodeFactory().numberNode(value.intValue());
-    }
-    return value.bitLength() < Long.SIZE
-        ? Json.MAPPER.getNodeFactory().numberNode(value.longValue())
-        : Json.MAPPER.getNodeFactory().numberNode(value);
+  private String textFrom(int start) {
+    return new String(body, start, position() - start, StandardCharsets.UTF_8);
   }
 
-  private static JsonNode decimal(double value) {
+  private int position() {
+    return (int) in.getTotalReadBytes();
+  }
+
+  private void checkRoom(long more) {
+    if (text.size() + more > RequestBody.MAX_LARGE_BYTES) {
+      throw RequestBody.tooLarge("the body, written as JSON,");
+    }
+  }
+
+  private static String decimal(double value) {
     if (!Double.isFinite(value)) {
       throw invalid("it holds " + value + ", which JSON cannot");
     }
     if (Double.compare(value, -0.0) == 0) {
-      return Json.read("-0.0");
+      return "-0.0";
     }
     // The shortest digits that read back as this double. With none after the point, it would come
     // back as an integer.
     BigDecimal number = new BigDecimal(NumberOutput.toString(value, true));
-    return DecimalNode.valueOf(number.scale() == 0 ? number.setScale(1) : number);
+    return (number.scale() == 0 ? number.setScale(1) : number).toString();
   }
 
   private static void write(MessagePacker out, JsonNode value) throws IOException {

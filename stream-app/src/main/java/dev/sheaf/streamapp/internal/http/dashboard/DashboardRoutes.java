@@ -1,12 +1,21 @@
 package dev.sheaf.streamapp.internal.http.dashboard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.query.RejectedLog;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.streamapp.internal.http.call.Call;
+import dev.sheaf.streamapp.internal.http.call.Format;
+import dev.sheaf.streamapp.internal.http.call.HttpJob;
 import dev.sheaf.streamapp.internal.http.call.Response;
 import dev.sheaf.streamapp.internal.http.call.Route;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Serves the dashboard. It has no thread and no connection unless a page is asking. */
 public final class DashboardRoutes implements AutoCloseable {
@@ -47,6 +56,10 @@ public final class DashboardRoutes implements AutoCloseable {
                             DashboardJson.queues(namespace, System.currentTimeMillis(), shards))
                     .thenApply(Response::ok)),
         Route.get(
+            "/dashboard/api/jobs/{id}",
+            call -> stored(call.id()).thenApply(HttpJob::of).thenApply(Response::ok)),
+        Route.get("/dashboard/api/jobs/{id}/payload", this::payload),
+        Route.get(
             "/dashboard/api/workers",
             call -> workers.get().thenApply(DashboardJson::workers).thenApply(Response::ok)),
         Route.get(
@@ -58,5 +71,23 @@ public final class DashboardRoutes implements AutoCloseable {
   public void close() {
     workers.close();
     refusals.close();
+  }
+
+  /** Without a payload that is large. */
+  private CompletableFuture<JobView> stored(JobId id) {
+    return queries.stored(id).thenApply(job -> job.orElseThrow(() -> Call.noSuchJob(id)));
+  }
+
+  private CompletableFuture<Response> payload(Call call) {
+    return stored(call.id())
+        .thenCompose(
+            job -> {
+              PayloadRef large = job.policy().large();
+              if (large != null) {
+                call.share().awaitTurn(large.bytes());
+              }
+              return queries.withPayload(job);
+            })
+        .thenApply(job -> Response.content(Format.JSON.type(), requireNonNull(job.payload())));
   }
 }

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.client.internal.text.EnqueueText;
 import dev.sheaf.engine.internal.fold.CustomFold;
 import dev.sheaf.engine.internal.fold.jq.JqBudget;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
-import dev.sheaf.protocol.internal.enqueue.Fields;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.Json;
@@ -28,7 +28,6 @@ import java.util.concurrent.CompletionException;
 
 /** The routes that enqueue one job or many, and answer with the receipts. */
 public final class EnqueueRoutes {
-  private static final int MAX_BULK = 10_000;
 
   /** The jq steps for trying out all custom folds of one request: seconds of work at the most. */
   private static final long BULK_JQ_STEPS = 50 * CustomFold.STEPS;
@@ -44,37 +43,34 @@ public final class EnqueueRoutes {
   }
 
   private CompletableFuture<Response> one(Call call) {
-    return submit(Outgoing.of(call.body(), channel.now()))
+    IdempotencyHeader header = IdempotencyHeader.of(call);
+    return submit(Outgoing.of(header.addTo(call.enqueues(EnqueueText::tree)), channel.now()))
         .thenApply(receipt -> Response.of(isNew(receipt) ? 201 : 200, HttpJob.receipt(receipt)));
   }
 
   private CompletableFuture<Response> bulk(Call call) {
-    JsonNode jobs = new Fields("", call.body(), List.of("jobs")).get("jobs");
-    if (jobs == null || !jobs.isArray()) {
-      throw Refusal.of("jobs", "must be an array of enqueues");
-    }
-    if (jobs.size() > MAX_BULK) {
-      throw new HttpFailure(413, "jobs has " + jobs.size() + " enqueues; the limit is " + MAX_BULK);
-    }
+    IdempotencyHeader header = IdempotencyHeader.of(call);
     List<CompletableFuture<Answer.Accepted>> receipts =
-        validate(jobs).stream().map(this::submit).toList();
+        validate(new BulkBody(call), header).stream().map(this::submit).toList();
     return CompletableFuture.allOf(receipts.toArray(CompletableFuture<?>[]::new))
         .handle((done, failure) -> failure == null ? accepted(receipts) : partlyAccepted(receipts));
   }
 
-  private List<Outgoing> validate(JsonNode jobs) {
+  private List<Outgoing> validate(BulkBody jobs, IdempotencyHeader header) {
     long now = channel.now();
     JqBudget budget = new JqBudget(BULK_JQ_STEPS);
     List<Outgoing> valid = new ArrayList<>(jobs.size());
-    for (JsonNode job : jobs) {
+    for (int index = 0; index < jobs.size(); index++) {
       try {
+        JsonNode job = header.addTo(jobs.get(index), index);
         Outgoing enqueue = Outgoing.of(job, now);
         if (enqueue.customFold()) {
-          dryRun(EnqueueParser.parse(job, now), budget);
+          byte[] text = enqueue.inlineTexts().get(0);
+          dryRun(EnqueueParser.parse(text, 0, text.length, now), budget);
         }
         valid.add(enqueue);
       } catch (Refusal e) {
-        throw new Refusal(e.kind(), e.field(), "jobs[" + valid.size() + "]: " + e.getMessage());
+        throw new Refusal(e.kind(), e.field(), "jobs[" + index + "]: " + e.getMessage());
       }
     }
     return valid;

@@ -2,25 +2,27 @@ package dev.sheaf.streamapp.internal.http.routes;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.client.internal.chunk.BrokenPayloadException;
 import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.ErrorView;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobJson;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.streamapp.internal.http.call.Call;
+import dev.sheaf.streamapp.internal.http.call.Format;
 import dev.sheaf.streamapp.internal.http.call.HttpFailure;
 import dev.sheaf.streamapp.internal.http.call.HttpJob;
 import dev.sheaf.streamapp.internal.http.call.Response;
 import dev.sheaf.streamapp.internal.http.call.Route;
+import dev.sheaf.streamapp.internal.http.take.LargeJobBody;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 
 /** Reads and repairs one job. */
 public final class JobRoutes {
@@ -32,17 +34,46 @@ public final class JobRoutes {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/jobs/{id}", call -> job(call.id(), queries::get)),
+        Route.get("/jobs/{id}", this::get),
         Route.delete("/jobs/{id}", call -> delete(call.id())),
-        Route.post("/jobs/{id}/retry", call -> job(call.id(), queries::retry)),
+        Route.post("/jobs/{id}/retry", call -> retry(call.id())),
         Route.get("/jobs/{id}/errors", this::errors).taking(Paging.PARAMETERS),
         Route.get("/jobs/{id}/errors/{attempt}", call -> error(call.id(), call.path("attempt"))));
   }
 
-  private static CompletableFuture<Response> job(
-      JobId id, Function<JobId, CompletableFuture<Optional<JobView>>> command) {
-    return command
-        .apply(id)
+  private CompletableFuture<Response> get(Call call) {
+    JobId id = call.id();
+    Format format = Format.accepted(call.header("Accept"));
+    return queries
+        .stored(id)
+        .thenApply(job -> job.orElseThrow(() -> Call.noSuchJob(id)))
+        .thenCompose(
+            job -> {
+              PayloadRef large = job.policy().large();
+              if (large == null) {
+                return Response.ok(HttpJob.of(job)).now();
+              }
+              call.share().awaitTurn((long) format.weight() * large.bytes());
+              return withLargePayload(job, format);
+            });
+  }
+
+  /** A job whose payload is lost can still be looked at. */
+  private CompletableFuture<Response> withLargePayload(JobView stored, Format format) {
+    return queries
+        .withPayload(stored)
+        .thenApply(job -> Response.content(format.type(), LargeJobBody.of(job, format)))
+        .exceptionallyCompose(
+            failure ->
+                failure.getCause() instanceof BrokenPayloadException broken
+                    ? Response.ok(HttpJob.of(stored).put("payload_error", broken.getMessage()))
+                        .now()
+                    : CompletableFuture.failedFuture(failure));
+  }
+
+  private CompletableFuture<Response> retry(JobId id) {
+    return queries
+        .retry(id)
         .thenApply(job -> Response.ok(HttpJob.of(job.orElseThrow(() -> Call.noSuchJob(id)))));
   }
 

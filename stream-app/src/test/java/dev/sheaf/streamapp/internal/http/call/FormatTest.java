@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +96,15 @@ class FormatTest {
   void endlessNestingIsRefused() {
     assertThatThrownBy(() -> Format.MSGPACK.read(HexFormat.of().parseHex("91".repeat(100_000))))
         .hasMessageContaining("nested too deeply");
+  }
+
+  @Test
+  void messagePackThatWouldOutgrowTheLimitAsJsonIsRefused() {
+    int nulCharacters = 6 << 20;
+    byte[] body =
+        ByteBuffer.allocate(5 + nulCharacters).put((byte) 0xdb).putInt(nulCharacters).array();
+    assertThatThrownBy(() -> Format.MSGPACK.toJson(body))
+        .hasMessageContainingAll("as JSON", "32 MiB");
   }
 
   /** As a payload travels: raw text inside a tree. */

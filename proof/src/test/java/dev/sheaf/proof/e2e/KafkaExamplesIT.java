@@ -111,7 +111,7 @@ class KafkaExamplesIT {
   }
 
   /** Debian's package is for the system's Python, which need not be the first on the path. */
-  private static String python() throws IOException, InterruptedException {
+  static String python() throws IOException, InterruptedException {
     String found = null;
     for (String python : List.of("python3", "/usr/bin/python3")) {
       ProcessBuilder probe =

@@ -11,8 +11,6 @@ import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.Times;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.Utf8;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +68,7 @@ public final class OffsetKeys {
   private static boolean hasZonedTime(JsonNode value) {
     JsonText text = JsonText.in(value);
     if (text != null) {
-      return hasZonedTime(text.bytes());
+      return text.anyString(LONGEST_TIME, ']', OffsetKeys::isZonedTime);
     }
     for (Map.Entry<String, JsonNode> member : value.properties()) {
       if (isZonedTime(member.getKey())) {
@@ -87,23 +85,5 @@ public final class OffsetKeys {
 
   private static boolean isZonedTime(String text) {
     return text.endsWith("]") && ZONED_TIME.matcher(text).matches();
-  }
-
-  /** Looks at each string that ends in a bracket, and is as short as a time. */
-  private static boolean hasZonedTime(ByteBuffer json) {
-    int start = 0;
-    for (int at = 0; at < json.limit(); at++) {
-      if (json.get(at) == '"') {
-        if (at > start
-            && at - start < LONGEST_TIME
-            && json.get(at - 1) == ']'
-            && isZonedTime(
-                StandardCharsets.UTF_8.decode(json.slice(start, at - start)).toString())) {
-          return true;
-        }
-        start = at + 1;
-      }
-    }
-    return false;
   }
 }

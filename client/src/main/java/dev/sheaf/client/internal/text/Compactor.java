@@ -184,7 +184,8 @@ final class Compactor {
         respell |= text[to + 1] == 'u' || text[to + 1] == '/';
         to = Math.min(closing, to + (text[to + 1] == 'u' ? 6 : 2));
       } else {
-        to++;
+        to =
+            JsonText.quoteOrEscape(text, to + 1, Math.max(to + 1, Math.min(closing, from + PIECE)));
       }
     }
     if (respell) {

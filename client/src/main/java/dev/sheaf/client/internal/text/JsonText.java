@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,6 +114,20 @@ public final class JsonText extends JsonSerializable.Base {
     return value;
   }
 
+  /** Whether a name or a string of at most this many bytes, with this last character, matches. */
+  public boolean anyString(int maxBytes, char last, Predicate<String> test) {
+    for (int at = quoteOrEscape(utf8, from, to); at < to; ) {
+      int closing = closingQuote(utf8, at);
+      if (closing - at <= maxBytes
+          && utf8[closing - 1] == last
+          && test.test(new JsonText(utf8, at, closing + 1).tree().asText())) {
+        return true;
+      }
+      at = quoteOrEscape(utf8, closing + 1, to);
+    }
+    return false;
+  }
+
   @Override
   public void serialize(JsonGenerator json, SerializerProvider unused) throws IOException {
     json.writeRawValue(new String(utf8, from, size(), StandardCharsets.UTF_8));
@@ -127,11 +142,21 @@ public final class JsonText extends JsonSerializable.Base {
 
   /** The index of the quote that closes the string, or the text's length if there is none. */
   static int closingQuote(byte[] utf8, int opening) {
-    int at = opening + 1;
+    int at = quoteOrEscape(utf8, opening + 1, utf8.length);
     while (at < utf8.length && utf8[at] != '"') {
-      at += utf8[at] == '\\' ? 2 : 1;
+      at = quoteOrEscape(utf8, at + 2, utf8.length);
     }
-    return Math.min(at, utf8.length);
+    return at;
+  }
+
+  /** The index of the first quote or backslash in the range, or else its end. */
+  static int quoteOrEscape(byte[] utf8, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (utf8[at] == '"' || utf8[at] == '\\') {
+        return at;
+      }
+    }
+    return to;
   }
 
   private @Nullable JsonText child(JsonPath.Step step) {

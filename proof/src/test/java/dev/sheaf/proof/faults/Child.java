@@ -36,11 +36,18 @@ final class Child {
   private volatile boolean endExpected;
 
   /** {@code launcher} is the words to put before {@code java}. */
-  Child(String name, Path directory, List<String> launcher, Class<?> main, List<String> arguments)
+  Child(
+      String name,
+      Path directory,
+      List<String> launcher,
+      List<String> jvmFlags,
+      Class<?> main,
+      List<String> arguments)
       throws IOException {
     this.name = name;
     log = Files.createDirectories(directory.resolve("logs")).resolve(name + ".log");
     List<String> flags = new ArrayList<>(FLAGS);
+    flags.addAll(jvmFlags);
     // A process that is killed cannot remove its temporary files.
     flags.add("-Djava.io.tmpdir=" + Files.createDirectories(directory.resolve("data/tmp")));
     process =

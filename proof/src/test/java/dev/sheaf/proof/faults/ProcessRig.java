@@ -82,6 +82,7 @@ final class ProcessRig implements AutoCloseable {
     return start(
         "broker",
         brokerHost,
+        List.of(),
         BrokerProcess.class,
         BrokerProcess.arguments(data("kafka-" + index), brokerHost, nodes.get(index), setup));
   }
@@ -92,7 +93,14 @@ final class ProcessRig implements AutoCloseable {
 
   /** Its Kafka clients are named for its state directory. */
   InstanceProcess startInstance(Path stateDir, String... flags) throws IOException {
+    return startInstance(stateDir, Map.of(), List.of(), flags);
+  }
+
+  InstanceProcess startInstance(
+      Path stateDir, Map<String, String> kafka, List<String> jvmFlags, String... flags)
+      throws IOException {
     Properties config = new Properties();
+    config.putAll(kafka);
     config.putAll(PATIENT);
     config.put("client.id", stateDir.getFileName().toString());
     Path configFile = Path.of(stateDir + ".properties");
@@ -118,15 +126,25 @@ final class ProcessRig implements AutoCloseable {
     }
     arguments.addAll(List.of(flags));
     return new InstanceProcess(
-        start("instance", host, Main.class, arguments), host, port, stateDir);
+        start("instance", host, jvmFlags, Main.class, arguments), host, port, stateDir);
   }
 
   Child startWorker(Host host, Path journal) throws IOException {
     return start(
         "worker",
         host,
+        List.of(),
         WorkerProcess.class,
         List.of(connection().bootstrapServers(), journal.toString()));
+  }
+
+  Child startPayloadProcess(Object role) throws IOException {
+    return start(
+        "payloads",
+        Host.LOOPBACK,
+        List.of(),
+        PayloadProcess.class,
+        List.of(connection().bootstrapServers(), role.toString()));
   }
 
   /** Waits for the condition, and fails at once if a process ends that nobody ended. */
@@ -154,13 +172,15 @@ final class ProcessRig implements AutoCloseable {
         .isEmpty();
   }
 
-  private Child start(String kind, Host host, Class<?> main, List<String> arguments)
+  private Child start(
+      String kind, Host host, List<String> jvmFlags, Class<?> main, List<String> arguments)
       throws IOException {
     Child child =
         new Child(
             "%02d-%s".formatted(children.size(), kind),
             directory,
             host.launcher(),
+            jvmFlags,
             main,
             arguments);
     children.add(child);

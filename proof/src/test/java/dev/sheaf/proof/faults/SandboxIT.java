@@ -18,7 +18,8 @@ class SandboxIT {
   @Test
   void partitionsAndAFullDiskLoseNothingAndFoldNothingTwice() throws Exception {
     Sandbox.obstacle().ifPresent(SandboxIT::skipOrFail);
-    Child child = new Child("checks", DIRECTORY, Sandbox.launcher(), Inside.class, List.of());
+    Child child =
+        new Child("checks", DIRECTORY, Sandbox.launcher(), List.of(), Inside.class, List.of());
     try {
       int status = child.awaitExit(Duration.ofMinutes(10));
 

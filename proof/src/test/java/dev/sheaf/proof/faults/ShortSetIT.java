@@ -8,5 +8,5 @@ import org.junit.platform.suite.api.Suite;
  * a core, and falls ever further behind its load without one.
  */
 @Suite
-@SelectClasses({CrashIT.class, SandboxIT.class, HealthIT.class})
+@SelectClasses({CrashIT.class, SandboxIT.class, HealthIT.class, PayloadFaultsIT.class})
 class ShortSetIT {}

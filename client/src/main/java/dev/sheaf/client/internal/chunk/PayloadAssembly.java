@@ -1,14 +1,13 @@
 package dev.sheaf.client.internal.chunk;
 
+import dev.sheaf.client.internal.text.Sha256;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import dev.sheaf.protocol.internal.wire.JobView;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a large payload's chunks and checks them, wherever they are stored. */
@@ -47,7 +46,7 @@ public final class PayloadAssembly {
 
   private static byte[] join(PayloadRef ref, Source source) {
     byte[] json = new byte[ref.bytes()];
-    MessageDigest digest = sha256();
+    MessageDigest digest = Sha256.start();
     int filled = 0;
     for (int number = 0; number < ref.offsets().size(); number++) {
       byte[] chunk = chunk(ref, number, source);
@@ -63,7 +62,7 @@ public final class PayloadAssembly {
       throw BrokenPayloadException.damaged(
           ref, "its chunks hold " + filled + " bytes, and its enqueue states " + json.length);
     }
-    String hash = HexFormat.of().formatHex(digest.digest());
+    String hash = Sha256.finish(digest);
     if (!hash.equals(ref.sha256())) {
       throw BrokenPayloadException.damaged(
           ref, "its SHA-256 is " + hash + ", and its enqueue states " + ref.sha256());
@@ -88,13 +87,5 @@ public final class PayloadAssembly {
         ref,
         "chunk %s should be at offset %s of partition %s, which holds %s"
             .formatted(number, offset, ref.partition(), found));
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
   }
 }

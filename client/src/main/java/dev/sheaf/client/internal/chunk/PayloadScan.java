@@ -102,12 +102,19 @@ final class PayloadScan {
     return end - bounds[item];
   }
 
+  /** Takes eight bytes at a time. One below a space borrows, and so gets its top bit set. */
   private static boolean isPrintableAscii(byte[] bytes) {
-    int signs = 0;
-    for (byte each : bytes) {
-      signs |= each - ' ';
+    ByteBuffer words = ByteBuffer.wrap(bytes);
+    long tops = 0;
+    int at = 0;
+    for (; at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+      long word = words.getLong(at);
+      tops |= word | (word - 0x2020202020202020L);
     }
-    return signs >= 0;
+    for (; at < bytes.length; at++) {
+      tops |= bytes[at] < ' ' ? -1 : 0;
+    }
+    return (tops & 0x8080808080808080L) == 0;
   }
 
   private void checkUtf8() {

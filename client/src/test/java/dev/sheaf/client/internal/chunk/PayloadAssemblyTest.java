@@ -42,6 +42,9 @@ class PayloadAssemblyTest {
   @Test
   void payloadOfManyLinesComesAsOne() throws Exception {
     assertThat(fetch(write("[\r\n1\n]\n")).payload()).asString(UTF_8).isEqualTo("[  1 ] ");
+    assertThat(fetch(write("[123,\n45678,9012]")).payload())
+        .asString()
+        .isEqualTo("[123, 45678,9012]");
   }
 
   @Test

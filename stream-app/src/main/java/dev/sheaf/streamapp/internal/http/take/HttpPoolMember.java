@@ -155,7 +155,7 @@ final class HttpPoolMember implements PoolMember.Owner, AutoCloseable {
 
   private void ask(HttpWorkerSessions.Check check) {
     queries
-        .get(check.job().jobId())
+        .stored(check.job().jobId())
         .thenAccept(job -> member.change(() -> sessions.checked(check, job, member.now())))
         .exceptionally(
             failure -> {

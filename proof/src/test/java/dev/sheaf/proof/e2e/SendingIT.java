@@ -1,4 +1,10 @@
 package dev.sheaf.proof.e2e;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.internal.Ran;
+import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.send.Gateway;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
+import dev.sheaf.protocol.internal.wire.JobId;
 
 import static dev.sheaf.proof.e2e.Sheaf.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -85,11 +91,12 @@ class SendingIT {
 
   @Test
   void commandSendsTheLargestPayloadOfSmallObjectsInASmallHeap() throws Exception {
-    String payload = Records.array(1_860_000, n -> "{\"id\":" + (1_000_000 + n) + ",\"\":0}");
-    payload = payload.substring(0, payload.lastIndexOf(",{", Limits.LARGE_PAYLOAD_BYTES - 1)) + "]";
+    // As a tree, this would take more than the heap.
+    String object = "{\"sku\":\"a1\",\"size\":\"m\",\"tag\":{}}";
+    String payload = Records.array(Limits.LARGE_PAYLOAD_BYTES / (object.length() + 1) - 1, n -> object);
     Files.writeString(
         directory.resolve("in.json"),
-        "{\"type\":\"t\",\"run_at\":\"2999-01-01T00:00:00Z\",\"unique_key\":{},\"payload\":"
+        "{\"type\":\"t\",\"run_at\":\"2999-01-01T00:00:00Z\",\"payload\":"
             + payload
             + "}");
 
@@ -105,18 +112,34 @@ class SendingIT {
   }
 
   @Test
-  void commandShowsThePayloadOfOneJobAndItsSizeInAList() throws Exception {
+  void commandShowsThePayloadOfOneJobAndItsSizeInAList() {
     String id =
         sheaf.submit(Enqueue.of("shown", BIG).runAt(Instant.parse("2999-01-01T00:00:00Z"))).id();
 
-    Launched get = Launched.sheaf(directory, sheaf.environment(), "jobs", "get", id, "--json");
-    Launched list =
-        Launched.sheaf(directory, sheaf.environment(), "jobs", "list", "--type=shown", "--json");
+    Ran get = Ran.of(sheaf.environment(), "", "jobs", "get", id, "--json");
+    Ran list = Ran.of(sheaf.environment(), "", "jobs", "list", "--type=shown", "--json");
 
-    assertThat(get.exitsWith(0).jsonLines().get(0).get("payload").asText()).isEqualTo(BIG);
-    JsonNode listed = list.exitsWith(0).jsonLines().get(0);
+    assertThat(get.succeeded().jsonLines().get(0).get("payload").asText()).isEqualTo(BIG);
+    JsonNode listed = list.succeeded().jsonLines().get(0);
     assertThat(listed.has("payload")).isFalse();
     assertThat(listed.get("payload_bytes").asInt()).isEqualTo(2_400_002);
+  }
+
+  @Test
+  void commandShowsTheRestOfAJobWhosePayloadIsLost() {
+    String id = sheaf.submit(Enqueue.of("lost", BIG).runAt(Instant.parse("2999-01-01T00:00:00Z"))).id();
+    PayloadRef ref;
+    try (Gateway gateway = new Gateway(sheaf.connection())) {
+      ref = new JobQueries(gateway).stored(JobId.parse(id)).join().orElseThrow().policy().large();
+    }
+    ObjectNode wrong = Json.object().put("type", "lost").put("run_at", "2999-01-01T00:00:00Z");
+    wrong.set(PayloadRef.FIELD, ref.toJson().put("id", "other"));
+    String lost = sheaf.submit(Enqueue.fromJson(wrong.toString())).id();
+
+    Ran get = Ran.of(sheaf.environment(), "", "jobs", "get", lost).exitedWith(1);
+
+    assertThat(get.err()).contains("cannot show the payload", "other is missing");
+    assertThat(get.out()).containsPattern("payload_bytes +2400002");
   }
 
   @Test

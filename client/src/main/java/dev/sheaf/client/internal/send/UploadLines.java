@@ -46,6 +46,7 @@ final class UploadLines implements AutoCloseable {
   }
 
   /** In its turn, {@code send} gets the text of each part, or else {@code fail} gets the cause. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Its last stage deals with any failure.
   void hold(Outgoing enqueue, Consumer<List<byte[]>> send, Consumer<Throwable> fail) {
     Object line = line(enqueue);
     long bytes = enqueue.size() + OVERHEAD_BYTES;
@@ -60,8 +61,7 @@ final class UploadLines implements AutoCloseable {
               : CompletableFuture.completedFuture(enqueue.inlineTexts());
       heldBytes += bytes;
       CompletableFuture<?> before = lastInLine.put(line, passed);
-      var unused =
-          (before == null ? texts : before.thenCompose(done -> texts))
+                (before == null ? texts : before.thenCompose(done -> texts))
               .thenAcceptAsync(send, thread)
               .whenCompleteAsync(
                   (done, failure) -> {

@@ -106,12 +106,14 @@ final class TextKey {
     hash.update(ascii.getBytes(StandardCharsets.US_ASCII));
   }
 
-  /** True of strings, and of numbers that have no exponent and start with 1 to 9. */
+  /** False of a number with a sign, an exponent, or a zero before its point. */
   private static boolean hasOneSpelling(JsonText scalar) {
     ByteBuffer bytes = scalar.bytes();
-    return scalar.isString()
-        || (bytes.get(0) > '0'
-            && IntStream.range(0, bytes.limit()).allMatch(i -> bytes.get(i) <= '9'));
+    byte first = bytes.get(0);
+    if (scalar.isString() || first > '9' || scalar.size() == 1) {
+      return true;
+    }
+    return first > '0' && IntStream.range(0, scalar.size()).allMatch(i -> bytes.get(i) <= '9');
   }
 
   /** What remains of the paths that lead through the child. */

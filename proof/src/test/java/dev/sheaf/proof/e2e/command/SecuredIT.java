@@ -44,7 +44,7 @@ class SecuredIT {
     kafka =
         new SecuredKafka(
             FOLDER,
-            List.of("admin", "service", "worker", "producer", "operator", "limited", "creator"));
+            List.of("admin", "service", "worker", "producer", "operator", "limited", "creator", "sender"));
     acls = plan("--no-create-topics");
     for (String role : List.of("service", "worker", "producer", "operator")) {
       kafka.grant(role, rightsOf(acls, role));
@@ -246,6 +246,17 @@ class SecuredIT {
     assertThat(Ran.of(kafka.as("worker"), "", "work", "--pool", "other").exitedWith(1).err())
         .hasLineCount(1)
         .contains("denies a right", ".other");
+
+    kafka.grant(
+        "sender",
+        rightsOf(acls, "producer").filter(row -> !row.get("name").asText().endsWith(".chunks")));
+    String large = "{\"type\":\"t\",\"payload\":\"" + "x".repeat(1_000_000) + "\"}";
+    assertThat(Ran.of(kafka.as("sender"), large, "enqueue").exitedWith(1).err())
+        .contains("denies a right that sheaf topics plan lists", "sheaf.chunks");
+    // A worker's rights let it see the topic, but not write to it.
+    kafka.grant("sender", rightsOf(acls, "worker"));
+    assertThat(Ran.of(kafka.as("sender"), large, "enqueue").exitedWith(1).err())
+        .contains("denies a right that sheaf topics plan lists", "sheaf.chunks");
     kafka.grant(
         "limited",
         rightsOf(acls, "service")

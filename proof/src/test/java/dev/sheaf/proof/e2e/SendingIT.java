@@ -1,21 +1,21 @@
 package dev.sheaf.proof.e2e;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.cli.internal.Ran;
-import dev.sheaf.client.internal.query.JobQueries;
-import dev.sheaf.client.internal.send.Gateway;
-import dev.sheaf.protocol.internal.enqueue.PayloadRef;
-import dev.sheaf.protocol.internal.wire.JobId;
 
 import static dev.sheaf.proof.e2e.Sheaf.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.internal.Ran;
 import dev.sheaf.client.Batching;
 import dev.sheaf.client.Enqueue;
 import dev.sheaf.client.SheafClient;
+import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.JobId;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -93,12 +93,11 @@ class SendingIT {
   void commandSendsTheLargestPayloadOfSmallObjectsInASmallHeap() throws Exception {
     // As a tree, this would take more than the heap.
     String object = "{\"sku\":\"a1\",\"size\":\"m\",\"tag\":{}}";
-    String payload = Records.array(Limits.LARGE_PAYLOAD_BYTES / (object.length() + 1) - 1, n -> object);
+    String payload =
+        Records.array(Limits.LARGE_PAYLOAD_BYTES / (object.length() + 1) - 1, n -> object);
     Files.writeString(
         directory.resolve("in.json"),
-        "{\"type\":\"t\",\"run_at\":\"2999-01-01T00:00:00Z\",\"payload\":"
-            + payload
-            + "}");
+        "{\"type\":\"t\",\"run_at\":\"2999-01-01T00:00:00Z\",\"payload\":" + payload + "}");
 
     String id =
         Launched.sheaf(directory, sheaf.environment("-Xmx256m"), "enqueue", "in.json")
@@ -127,7 +126,8 @@ class SendingIT {
 
   @Test
   void commandShowsTheRestOfAJobWhosePayloadIsLost() {
-    String id = sheaf.submit(Enqueue.of("lost", BIG).runAt(Instant.parse("2999-01-01T00:00:00Z"))).id();
+    String id =
+        sheaf.submit(Enqueue.of("lost", BIG).runAt(Instant.parse("2999-01-01T00:00:00Z"))).id();
     PayloadRef ref;
     try (Gateway gateway = new Gateway(sheaf.connection())) {
       ref = new JobQueries(gateway).stored(JobId.parse(id)).join().orElseThrow().policy().large();

@@ -61,19 +61,19 @@ final class UploadLines implements AutoCloseable {
               : CompletableFuture.completedFuture(enqueue.inlineTexts());
       heldBytes += bytes;
       CompletableFuture<?> before = lastInLine.put(line, passed);
-                (before == null ? texts : before.thenCompose(done -> texts))
-              .thenAcceptAsync(send, thread)
-              .whenCompleteAsync(
-                  (done, failure) -> {
-                    try {
-                      if (failure != null) {
-                        fail.accept(failure);
-                      }
-                    } finally {
-                      release(line, passed, bytes);
-                    }
-                  },
-                  thread);
+      (before == null ? texts : before.thenCompose(done -> texts))
+          .thenAcceptAsync(send, thread)
+          .whenCompleteAsync(
+              (done, failure) -> {
+                try {
+                  if (failure != null) {
+                    fail.accept(failure);
+                  }
+                } finally {
+                  release(line, passed, bytes);
+                }
+              },
+              thread);
       awaitRoom(passed);
     }
   }

@@ -43,17 +43,17 @@ final class Uploader implements ChunkStore, AutoCloseable {
   /** Never blocks. Completes as {@link Outgoing#upload} does, perhaps on one of Kafka's threads. */
   CompletableFuture<List<byte[]>> upload(Outgoing enqueue) {
     long late = System.nanoTime() + kafka.connection().timeout().toNanos();
-    return CompletableFuture.supplyAsync(
-            () -> {
+    return CompletableFuture.completedFuture(enqueue)
+        .thenComposeAsync(
+            next -> {
               // Otherwise each of a long queue would wait out a timeout of its own.
               UnavailableException lasting = outage;
               if (lasting != null && System.nanoTime() - late > 0) {
                 throw lasting;
               }
-              return enqueue.upload(this);
+              return next.upload(this);
             },
-            thread)
-        .thenCompose(texts -> texts);
+            thread);
   }
 
   @Override

@@ -44,7 +44,15 @@ class SecuredIT {
     kafka =
         new SecuredKafka(
             FOLDER,
-            List.of("admin", "service", "worker", "producer", "operator", "limited", "creator", "sender"));
+            List.of(
+                "admin",
+                "service",
+                "worker",
+                "producer",
+                "operator",
+                "limited",
+                "creator",
+                "sender"));
     acls = plan("--no-create-topics");
     for (String role : List.of("service", "worker", "producer", "operator")) {
       kafka.grant(role, rightsOf(acls, role));

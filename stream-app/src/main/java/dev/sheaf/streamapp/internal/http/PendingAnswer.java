@@ -1,4 +1,6 @@
 package dev.sheaf.streamapp.internal.http;
+import java.util.concurrent.TimeUnit;
+import java.io.InputStream;
 
 import dev.sheaf.streamapp.internal.http.call.BodyBudget;
 import dev.sheaf.streamapp.internal.http.call.Format;
@@ -20,6 +22,7 @@ final class PendingAnswer implements AsyncListener {
   private static final Logger LOG = LoggerFactory.getLogger(PendingAnswer.class);
 
   private static final int PIECE_BYTES = 262_144;
+  private static final long SKIP_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Context context;
   private final AsyncContext async;
@@ -45,6 +48,10 @@ final class PendingAnswer implements AsyncListener {
     try {
       if (!response.equals(Response.STREAMED)) {
         write(context, response, share);
+      }
+      if (response.status() == 413) {
+        share.close();
+        skipRestOfBody();
       }
     } catch (RuntimeException e) {
       LOG.error("An HTTP answer could not be written", e);
@@ -105,6 +112,27 @@ final class PendingAnswer implements AsyncListener {
 
   @Override
   public void onStartAsync(AsyncEvent event) {}
+
+  /**
+   * Many clients read nothing until they have sent all. If the connection were closed on them now,
+   * they would see a broken pipe in place of the answer.
+   */
+  private void skipRestOfBody() {
+    if (context.header("Expect") != null) {
+      return;
+    }
+    long began = System.nanoTime();
+    byte[] piece = new byte[8_192];
+    try {
+      InputStream body = context.req().getInputStream();
+      int length = 0;
+      while (length >= 0 && System.nanoTime() - began < SKIP_NANOS) {
+        length = body.read(piece);
+      }
+    } catch (IOException e) {
+      LOG.debug("A refused body broke off: {}", e.toString());
+    }
+  }
 
   private synchronized void end() {
     if (over) {

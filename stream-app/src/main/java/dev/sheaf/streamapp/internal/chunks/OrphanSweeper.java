@@ -61,9 +61,7 @@ public final class OrphanSweeper {
             .register(meters);
   }
 
-  /**
-   * @param before no enqueue that is yet to be folded may name a chunk that is older than this
-   */
+  /** No enqueue that is yet to be folded may name a chunk that is older than {@code before}. */
   public void sweep(List<TopicPartition> partitions, long before, long now) {
     String week = String.valueOf(now / START_OVER_MS);
     Map<TopicPartition, OffsetAndMetadata> places = offsets.committed(group);

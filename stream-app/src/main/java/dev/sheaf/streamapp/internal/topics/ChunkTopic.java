@@ -88,6 +88,7 @@ public final class ChunkTopic {
         throw new UnavailableException("Kafka has not finished creating " + spec.name(), null);
       }
       checked = topic.topicId();
+      mendAt = System.nanoTime();
     }
     // Null from a cluster that does not tell.
     Set<AclOperation> rights = topic.authorizedOperations();

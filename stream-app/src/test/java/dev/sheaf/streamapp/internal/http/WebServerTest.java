@@ -226,7 +226,13 @@ class WebServerTest {
         .startsWith("HTTP/1.1 413")
         .contains("32 MiB");
     // As from a client that sends it all before it reads.
-    assertThat(exchange(open, "POST /large HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: " + tooLong + "\r\n\r\n" + " ".repeat(tooLong)))
+    assertThat(
+            exchange(
+                open,
+                "POST /large HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: "
+                    + tooLong
+                    + "\r\n\r\n"
+                    + " ".repeat(tooLong)))
         .startsWith("HTTP/1.1 413");
     String head =
         "POST /large HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n";

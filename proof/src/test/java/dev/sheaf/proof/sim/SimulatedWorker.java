@@ -280,7 +280,7 @@ final class SimulatedWorker {
             request.sentAt(),
             finishesByCommand,
             request.seenGrants(),
-            1 + request.large())
+            request.large())
         .encode();
   }
 

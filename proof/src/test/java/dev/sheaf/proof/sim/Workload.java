@@ -148,8 +148,7 @@ final class Workload {
     return enqueue;
   }
 
-  /** A key whose enqueues must keep their order names the partition, and so stays on it. */
-  private ObjectNode enqueue(int partition) {
+  private ObjectNode settings() {
     ObjectNode enqueue = Json.object();
     enqueue.put("queue", time.chance(0.1) ? SimulatedCluster.DIRECT_QUEUE : time.pick(QUEUES));
     enqueue.put("max_latency", time.pick(List.of("3s", "10s", "10m")));
@@ -163,6 +162,12 @@ final class Workload {
         .putObject("retention")
         .put("completed_ms", time.pick(List.of(0, 0, 4_000, 3_600_000)))
         .put("dead_ms", time.pick(List.of(0, 10_000, 3_600_000)));
+    return enqueue;
+  }
+
+  /** A key whose enqueues must keep their order names the partition, and so stays on it. */
+  private ObjectNode enqueue(int partition) {
+    ObjectNode enqueue = settings();
     ArrayNode ids = enqueue.putObject("payload").putArray("ids");
     switch (time.between(0, 13)) {
       case 0 -> add(enqueue.put("type", "plain"), ids, 1);
@@ -198,29 +203,10 @@ final class Workload {
           list(add(enqueue.put("type", "held"), ids, time.between(1, 3)), "k", 10)
               .put("max_delay", "2500ms");
       case 7 -> {
-        for (int i = time.between(1, 5); i > 0; i--) {
-          ids.addObject()
-              .put("id", ++lastItem)
-              .put("k", time.between(0, 4))
-              .put("v", "x".repeat(time.between(0, 900)));
-        }
-        list(enqueue.put("type", "latest"), "p" + partition, 4)
-            .put("dedup_by", ".k")
-            .put("max_delay", "1500ms");
-        return enqueue;
+        return latestWins(enqueue, ids, "p" + partition);
       }
-      case 8 -> {
-        enqueue.withObject("payload").put("at", cluster.broker.clock());
-        list(add(enqueue.put("type", "digest"), ids, 1), "p" + partition, 4)
-            .put("quiet", "1500ms")
-            .put("max_delay", "2900ms");
-        return enqueue;
-      }
-      case 9 -> {
-        list(add(enqueue.put("type", "paced"), ids, time.between(1, 5)), "p" + partition, 3)
-            .put("min_interval", "2000ms")
-            .put("bisect", true);
-        return time.chance(0.3) ? enqueue.put("order_key", "p" + partition) : enqueue;
+      case 8, 9 -> {
+        return waiting(enqueue, ids, "p" + partition);
       }
       case 10 -> {
         // In place of an item of the batches below, or as a job that is no batch.
@@ -252,6 +238,25 @@ final class Workload {
       ids.insert(0, ++lastItem);
     }
     return enqueue;
+  }
+
+  private ObjectNode latestWins(ObjectNode enqueue, ArrayNode ids, String key) {
+    for (int i = time.between(1, 5); i > 0; i--) {
+      ids.addObject().put("id", ++lastItem).put("k", time.between(0, 4)).put("v", "x".repeat(time.between(0, 900)));
+    }
+    list(enqueue.put("type", "latest"), key, 4).put("dedup_by", ".k").put("max_delay", "1500ms");
+    return enqueue;
+  }
+
+  /** With {@code quiet}, or with {@code min_interval}. */
+  private ObjectNode waiting(ObjectNode enqueue, ArrayNode ids, String key) {
+    if (time.chance(0.5)) {
+      enqueue.withObject("payload").put("at", cluster.broker.clock());
+      list(add(enqueue.put("type", "digest"), ids, 1), key, 4).put("quiet", "1500ms").put("max_delay", "2900ms");
+      return enqueue;
+    }
+    list(add(enqueue.put("type", "paced"), ids, time.between(1, 5)), key, 3).put("min_interval", "2000ms").put("bisect", true);
+    return time.chance(0.3) ? enqueue.put("order_key", key) : enqueue;
   }
 
   private void repeatItems(ObjectNode enqueue, ArrayNode ids) {

@@ -242,7 +242,10 @@ final class Workload {
 
   private ObjectNode latestWins(ObjectNode enqueue, ArrayNode ids, String key) {
     for (int i = time.between(1, 5); i > 0; i--) {
-      ids.addObject().put("id", ++lastItem).put("k", time.between(0, 4)).put("v", "x".repeat(time.between(0, 900)));
+      ids.addObject()
+          .put("id", ++lastItem)
+          .put("k", time.between(0, 4))
+          .put("v", "x".repeat(time.between(0, 900)));
     }
     list(enqueue.put("type", "latest"), key, 4).put("dedup_by", ".k").put("max_delay", "1500ms");
     return enqueue;
@@ -252,10 +255,14 @@ final class Workload {
   private ObjectNode waiting(ObjectNode enqueue, ArrayNode ids, String key) {
     if (time.chance(0.5)) {
       enqueue.withObject("payload").put("at", cluster.broker.clock());
-      list(add(enqueue.put("type", "digest"), ids, 1), key, 4).put("quiet", "1500ms").put("max_delay", "2900ms");
+      list(add(enqueue.put("type", "digest"), ids, 1), key, 4)
+          .put("quiet", "1500ms")
+          .put("max_delay", "2900ms");
       return enqueue;
     }
-    list(add(enqueue.put("type", "paced"), ids, time.between(1, 5)), key, 3).put("min_interval", "2000ms").put("bisect", true);
+    list(add(enqueue.put("type", "paced"), ids, time.between(1, 5)), key, 3)
+        .put("min_interval", "2000ms")
+        .put("bisect", true);
     return time.chance(0.3) ? enqueue.put("order_key", key) : enqueue;
   }
 

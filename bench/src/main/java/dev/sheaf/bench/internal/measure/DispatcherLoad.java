@@ -168,7 +168,8 @@ public final class DispatcherLoad implements Outlet {
             0,
             now,
             false,
-            member.seenGrants, 0));
+            member.seenGrants,
+            0));
   }
 
   private Input input(String topic, byte[] value) {

@@ -100,7 +100,11 @@ class SendingIT {
         "{\"type\":\"t\",\"run_at\":\"2999-01-01T00:00:00Z\",\"payload\":" + payload + "}");
 
     String id =
-        Launched.sheaf(directory, sheaf.environment("-Xmx256m"), "enqueue", "in.json")
+        Launched.sheaf(
+                directory,
+                sheaf.environment("-Xmx256m", "-XX:TieredStopAtLevel=4"),
+                "enqueue",
+                "in.json")
             .exitsWith(0)
             .jsonLines()
             .get(0)

@@ -1,4 +1,5 @@
 package dev.sheaf.bench.internal.measure;
+import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.bench.internal.rig.ContenderRun;
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
@@ -81,7 +82,7 @@ public final class DispatcherLoad implements Outlet {
 
   @Override
   public void send(String topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {
-    sent.add(new Sent(partition, value));
+    sent.add(new Sent(partition, requireNonNull(value)));
   }
 
   @Override

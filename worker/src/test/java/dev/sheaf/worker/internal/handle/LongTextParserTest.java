@@ -1,0 +1,22 @@
+package dev.sheaf.worker.internal.handle;
+import dev.sheaf.protocol.internal.json.Json;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class LongTextParserTest {
+  @Test
+  void treeIsTheUsualOneWhereverAPieceEnds() {
+    String hard = "é😀\\\\\\\"\\ud83d\\ude00\\n€";
+    for (int before = 0; before < 40; before++) {
+      String text = "x".repeat(LongTextParser.PIECE_BYTES - before) + hard;
+      for (String json :
+          List.of("\"%s\"", "{\"a\":\"%s\",\"b\":[1e-06,\"\",\"%1$s%1$s\",\"é\"],\"c\":null}")) {
+        byte[] utf8 = json.formatted(text).getBytes(UTF_8);
+
+        assertThat(Json.bytes(LongTextParser.tree(utf8))).isEqualTo(Json.bytes(Json.read(utf8)));
+      }
+    }
+  }
+}

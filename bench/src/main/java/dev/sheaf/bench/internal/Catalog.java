@@ -4,17 +4,22 @@ import static dev.sheaf.bench.internal.report.Target.atLeast;
 import static dev.sheaf.bench.internal.report.Target.atMost;
 
 import dev.sheaf.bench.internal.baseline.Graphile;
+import dev.sheaf.bench.internal.baseline.PlainTransfer;
 import dev.sheaf.bench.internal.baseline.StreamsBaseline;
 import dev.sheaf.bench.internal.measure.BusyWorkers;
 import dev.sheaf.bench.internal.measure.Deadlines;
 import dev.sheaf.bench.internal.measure.DispatcherLoad;
 import dev.sheaf.bench.internal.measure.Footprint;
+import dev.sheaf.bench.internal.measure.HeapLimits;
 import dev.sheaf.bench.internal.measure.Isolation;
 import dev.sheaf.bench.internal.measure.LargeState;
+import dev.sheaf.bench.internal.measure.LargeTransfer;
 import dev.sheaf.bench.internal.measure.Latency;
+import dev.sheaf.bench.internal.measure.LatestWins;
 import dev.sheaf.bench.internal.measure.Throughput;
 import dev.sheaf.bench.internal.measure.Throughput.Input;
 import dev.sheaf.bench.internal.report.Target;
+import dev.sheaf.bench.internal.rig.Export.Shape;
 import dev.sheaf.bench.internal.rig.LocalSheaf;
 import dev.sheaf.bench.internal.rig.Pipeline;
 import dev.sheaf.bench.internal.rig.PushWorkload;
@@ -78,6 +83,31 @@ final class Catalog {
           limit(10_000, false),
           limit(100, true),
           limit(10_000, true),
+          new Contender("latest", "latest_100", run -> LatestWins.rate(run, 100)),
+          new Contender("latest", "latest_10000", run -> LatestWins.rate(run, 10_000)),
+          new Contender("latest", "latest_one_id_kb", true, LatestWins::oneId),
+          rate("resends", "fold_unkeyed", LocalSheaf::start, FOLD, Input.PLAIN, 1_000_000),
+          rate(
+              "resends",
+              "fold_keyed",
+              LocalSheaf::start,
+              FOLD.idempotent(),
+              Input.PLAIN,
+              1_000_000),
+          new Contender(
+              "resends",
+              "keys_10m",
+              true,
+              run -> LargeState.keys(run, FOLD.idempotent(), 10_000_000)),
+          plain("plain_bytes", Shape.TEXT, PlainTransfer.Work.BYTES),
+          plain("plain_text", Shape.TEXT, PlainTransfer.Work.OBJECTS),
+          new Contender("large", "large_text", run -> LargeTransfer.measure(run, Shape.TEXT)),
+          plain("plain_rows", Shape.ROWS, PlainTransfer.Work.OBJECTS),
+          new Contender("large", "large_rows", run -> LargeTransfer.measure(run, Shape.ROWS)),
+          new Contender("heap", "heap_text_s", true, run -> HeapLimits.java(run, Shape.TEXT)),
+          new Contender("heap", "heap_rows_s", true, run -> HeapLimits.java(run, Shape.ROWS)),
+          new Contender("heap", "heap_http_text_s", true, run -> HeapLimits.http(run, Shape.TEXT)),
+          new Contender("heap", "heap_http_rows_s", true, run -> HeapLimits.http(run, Shape.ROWS)),
           new Contender("state", "waiting_100k", true, run -> LargeState.waiting(run, 100_000)),
           new Contender("state", "waiting_1m", true, run -> LargeState.waiting(run, 1_000_000)),
           new Contender("state", "open_100k", true, run -> LargeState.open(run, 100_000)),
@@ -113,6 +143,10 @@ final class Catalog {
                 atMost("beside_backlog_ms", 1_000, null),
                 atLeast("limit_10000", GROWTH, "limit_100"),
                 atLeast("limit_10000_dedup", GROWTH, "limit_100_dedup"),
+                atLeast("latest_10000", GROWTH, "latest_100"),
+                atMost("latest_one_id_kb", 64, null),
+                atLeast("fold_keyed", 0.5, "fold_unkeyed"),
+                atMost("keys_10m_peak_mb", 1.5, "keys_10m_early_mb"),
                 atLeast("waiting_1m", GROWTH, "waiting_100k"),
                 atLeast("open_1m", GROWTH, "open_100k"),
                 atMost("serve_idle_cpu_pct", 10, null),
@@ -121,6 +155,11 @@ final class Catalog {
       for (String job : List.of("5ms", "100ms", "10s")) {
         targets.add(atLeast("busy_" + load + "_" + job + "_pct", 90, null));
       }
+    }
+    for (String shape : List.of("text", "rows")) {
+      targets.add(atLeast("large_" + shape, 0.5, "plain_bytes"));
+      targets.add(atLeast("large_" + shape, 0.5, "plain_" + shape));
+      targets.add(atMost("large_" + shape + "_small_p99_ms", 1_000, null));
     }
     return targets;
   }
@@ -164,6 +203,10 @@ final class Catalog {
         workload,
         Input.PLAIN,
         800_000);
+  }
+
+  private static Contender plain(String key, Shape shape, PlainTransfer.Work work) {
+    return new Contender("large", key, run -> PlainTransfer.measure(run, shape, work));
   }
 
   private static Contender rate(

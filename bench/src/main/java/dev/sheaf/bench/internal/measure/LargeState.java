@@ -8,6 +8,7 @@ import dev.sheaf.bench.internal.rig.PushWorkload;
 import dev.sheaf.bench.internal.rig.ServeProcess;
 import dev.sheaf.bench.internal.rig.Tally;
 import dev.sheaf.bench.internal.rig.Waiting;
+import dev.sheaf.client.SheafClient;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import java.io.IOException;
 import java.time.Duration;
@@ -74,6 +75,36 @@ public final class LargeState {
       crew.add(workload, tally);
       tally.await(sent);
       reportMemory(run, serve);
+    }
+  }
+
+  /**
+   * Enqueues a second that fold while the shards come to remember that many idempotency keys, and
+   * the service's peak memory after a fifth of them and after all.
+   */
+  public static void keys(ContenderRun run, PushWorkload workload, int size) throws Exception {
+    int keys = run.scaled(size);
+    KafkaClients kafka = run.rig().newNamespace();
+    Tally tally = new Tally();
+    try (ServeProcess serve = new ServeProcess(run.rig(), kafka);
+        Crew crew = new Crew(kafka)) {
+      serve.awaitReady();
+      crew.add(workload, tally);
+      long start = System.nanoTime();
+      Feeder feeder = new Feeder(kafka, workload, 0, Math.min(keys, 300_000), tally::count);
+      try (feeder) {
+        Waiting.forCount("items arrived", keys / 5, Duration.ofMillis(50), tally::count);
+        serve.peakMegabytes().ifPresent(peak -> run.figures().add(run.key() + "_early_mb", peak));
+        Waiting.forCount("items arrived", keys, Duration.ofMillis(50), tally::count);
+      }
+      tally.await(feeder.sent());
+      run.report(feeder.sent() * 1e9 / (System.nanoTime() - start));
+      reportMemory(run, serve);
+      try (SheafClient client = SheafClient.connect(kafka.connection())) {
+        if (!client.submit(workload.enqueue(0)).join().duplicate()) {
+          throw new IllegalStateException("the first key has been forgotten");
+        }
+      }
     }
   }
 

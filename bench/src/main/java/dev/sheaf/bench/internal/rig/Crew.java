@@ -5,6 +5,7 @@ import dev.sheaf.worker.Worker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** The workers of one namespace. */
 public final class Crew implements AutoCloseable {
@@ -23,8 +24,11 @@ public final class Crew implements AutoCloseable {
   }
 
   public void add(PushWorkload workload, int slots, Consumer<List<String>> handler) {
-    workers.add(
-        workload.handle(Worker.builder(kafka.connection()).concurrency(slots), handler).start());
+    add(worker -> workload.handle(worker.concurrency(slots), handler));
+  }
+
+  public void add(UnaryOperator<Worker.Builder> settings) {
+    workers.add(settings.apply(Worker.builder(kafka.connection())).start());
   }
 
   public int size() {

@@ -20,6 +20,7 @@ public final class PushWorkload {
   private static final HexFormat HEX = HexFormat.of();
   private static final int DIGITS = 8;
   private static final String APP = "app-";
+  private static final String EVENT = "event-";
 
   /** Stands for the bytes of the batch rule, so that all enqueues are of a size. */
   private static final String PADDING = "-".repeat(54);
@@ -28,12 +29,19 @@ public final class PushWorkload {
   private final @Nullable BatchKind<Push, String> batched;
   private final int keys;
   private final int limit;
+  private final boolean idempotent;
   private final byte[] template;
   private final int keyAt;
   private final int deviceAt;
+  private final int idempotencyAt;
 
   private PushWorkload(
-      JobKind<Push> kind, @Nullable BatchKind<Push, String> batched, int keys, int limit) {
+      JobKind<Push> kind,
+      @Nullable BatchKind<Push, String> batched,
+      int keys,
+      int limit,
+      boolean idempotent) {
+    this.idempotent = idempotent;
     this.kind = kind;
     this.batched = batched;
     this.keys = keys;
@@ -41,18 +49,24 @@ public final class PushWorkload {
     String text = enqueue(0).toJson();
     template = text.getBytes(StandardCharsets.US_ASCII);
     keyAt = text.indexOf(APP) + APP.length();
-    deviceAt = text.indexOf(device(0));
+    deviceAt = text.indexOf('"' + device(0)) + 1;
+    idempotencyAt = text.indexOf(EVENT) + EVENT.length();
   }
 
   public static PushWorkload single(String queue) {
-    return new PushWorkload(kind(queue), null, 1_000, 1);
+    return new PushWorkload(kind(queue), null, 1_000, 1, false);
   }
 
   public static PushWorkload folding(
       String queue, int keys, int limit, UnaryOperator<BatchKind<Push, String>> rules) {
     JobKind<Push> kind = kind(queue);
     return new PushWorkload(
-        kind, rules.apply(kind.batch(".deviceIds", String.class).limit(limit)), keys, limit);
+        kind, rules.apply(kind.batch(".deviceIds", String.class).limit(limit)), keys, limit, false);
+  }
+
+  /** The same, with an idempotency key of its own on every enqueue. */
+  public PushWorkload idempotent() {
+    return new PushWorkload(kind, batched, keys, limit, true);
   }
 
   public static int item(String device) {
@@ -76,9 +90,11 @@ public final class PushWorkload {
   public Enqueue enqueue(int item) {
     String app = APP + HEX.toHexDigits(key(item));
     List<String> devices = List.of(device(item));
-    return batched != null
-        ? batched.job(new Push(app, devices))
-        : kind.job(new Push(app + PADDING, devices));
+    Enqueue enqueue =
+        batched != null
+            ? batched.job(new Push(app, devices))
+            : kind.job(new Push(app + PADDING, devices));
+    return idempotent ? enqueue.idempotencyKey(EVENT + device(item)) : enqueue;
   }
 
   /** The same enqueue as text, made quickly enough to outrun any contender. */
@@ -111,6 +127,9 @@ public final class PushWorkload {
     writeHex(text, keyAt, key);
     writeHex(text, deviceAt, scramble(item));
     writeHex(text, deviceAt + DIGITS, item);
+    if (idempotent) {
+      System.arraycopy(text, deviceAt, text, idempotencyAt, 2 * DIGITS);
+    }
     return text;
   }
 

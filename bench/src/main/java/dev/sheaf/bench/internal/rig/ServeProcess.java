@@ -35,6 +35,10 @@ public final class ServeProcess implements AutoCloseable {
             .start();
   }
 
+  public URI address() {
+    return address;
+  }
+
   public void awaitReady() {
     Waiting.until("sheaf serve is ready", () -> get("/ready").isPresent());
   }

@@ -28,6 +28,16 @@ class WorkloadTest {
   }
 
   @Test
+  void plainTextHasTheIdempotencyKeyThatTheJavaClientSends() {
+    PushWorkload keyed = fold.idempotent();
+
+    assertThat(keyed.text(7))
+        .asString()
+        .isEqualTo(keyed.enqueue(7).toJson())
+        .contains("00000007\"}");
+  }
+
+  @Test
   void everyKeyGetsFullBatches() {
     Map<ByteBuffer, Long> perKey =
         IntStream.range(100, 100 + fold.inFullBatches(190_000))

@@ -1,4 +1,5 @@
 package dev.sheaf.client;
+import dev.sheaf.client.internal.send.ViewedJob;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -119,7 +120,7 @@ public final class JobKind<P> {
 
   /** The payload of a job of this kind. Throws {@link SheafException} if it does not fit. */
   public P payloadOf(Job job) {
-    return read(job.payload(), payloadType);
+    return ViewedJob.payloadOf(job, mapper, payloadType);
   }
 
   <T> T read(JsonNode json, Class<T> type) {

@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.bind;
+import com.fasterxml.jackson.core.JsonParser;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -59,9 +60,26 @@ public final class Binding {
     try {
       return mapper.readValue(new TreeTokens(json, mapper), type);
     } catch (IOException e) {
-      throw new SheafException(
+      throw unreadable(Json.show(json), type, e);
+    }
+  }
+
+  /** For a large payload, whose tree would take many times its bytes. */
+  public static <T> T readLarge(ObjectMapper mapper, byte[] json, Class<T> type) {
+    if (JsonNode.class.isAssignableFrom(type)) {
+      return read(mapper, LongTextParser.tree(json), type);
+    }
+    try (JsonParser parser = new LongTextParser(json, mapper)) {
+      return mapper.readValue(parser, type);
+    } catch (IOException e) {
+      throw unreadable("a payload of " + json.length + " bytes", type, e);
+    }
+  }
+
+  private static SheafException unreadable(String what, Class<?> type, IOException e) {
+      return new SheafException(
           "cannot read "
-              + Json.show(json)
+              + what
               + " as "
               + type.getSimpleName()
               + ": "
@@ -69,6 +87,5 @@ public final class Binding {
                   ? fault.getOriginalMessage()
                   : e.getMessage()),
           e);
-    }
   }
 }

@@ -1,4 +1,7 @@
 package dev.sheaf.client.internal.send;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sheaf.client.internal.bind.LongTextParser;
+import dev.sheaf.client.internal.chunk.JobLine;
 
 import static java.util.Objects.requireNonNull;
 
@@ -115,12 +118,21 @@ public record ViewedJob(JobView view, boolean folded, boolean duplicate) impleme
                   + " unless its chunks are missing or damaged")
               .formatted(id(), large.bytes()));
     }
-    return Json.read(requireNonNull(view.payload(), "a receipt has no payload"));
+    byte[] json = requireNonNull(view.payload(), "a receipt has no payload");
+    return JobLine.isLarge(view) ? LongTextParser.tree(json) : Json.read(json);
   }
 
   @Override
   public <P> P payload(Class<P> type) {
-    return Binding.read(Binding.DEFAULT_MAPPER, payload(), type);
+    return payloadOf(this, Binding.DEFAULT_MAPPER, type);
+  }
+
+  /** Binds any job's payload; a large one with no tree in between. */
+  public static <P> P payloadOf(Job job, ObjectMapper mapper, Class<P> type) {
+    if (job instanceof ViewedJob own && own.view.payload() != null && JobLine.isLarge(own.view)) {
+      return Binding.readLarge(mapper, own.view.payload(), type);
+    }
+    return Binding.read(mapper, job.payload(), type);
   }
 
   @Override

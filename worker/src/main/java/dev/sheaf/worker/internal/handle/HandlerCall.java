@@ -1,5 +1,4 @@
 package dev.sheaf.worker.internal.handle;
-import dev.sheaf.client.internal.chunk.JobLine;
 
 import dev.sheaf.client.Job;
 import dev.sheaf.client.internal.send.ViewedJob;
@@ -29,7 +28,7 @@ class HandlerCall<P> implements Work<P> {
   private volatile @Nullable Outcome named;
 
   HandlerCall(JobView view, Function<Job, P> reader) {
-    this.job = JobLine.isLarge(view) ? new LargeJob(view) : ViewedJob.of(view);
+    this.job = ViewedJob.of(view);
     this.reader = reader;
   }
 

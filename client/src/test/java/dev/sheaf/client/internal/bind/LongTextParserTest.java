@@ -1,4 +1,7 @@
-package dev.sheaf.worker.internal.handle;
+package dev.sheaf.client.internal.bind;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,5 +21,16 @@ class LongTextParserTest {
         assertThat(Json.bytes(LongTextParser.tree(utf8))).isEqualTo(Json.bytes(Json.read(utf8)));
       }
     }
+  }
+
+  record Export(String text, List<BigDecimal> prices, double zero, JsonNode extra) {}
+
+  @Test
+  void bindsWhatTheTreeWould() {
+    String text = "é\\n".repeat(LongTextParser.PIECE_BYTES);
+    byte[] json = ("{\"text\":\"" + text + "\",\"prices\":[1.10,1e3],\"zero\":-0.0,\"extra\":{\"a\":[2.50]}}").getBytes(StandardCharsets.UTF_8);
+
+    assertThat(Binding.readLarge(Binding.DEFAULT_MAPPER, json, Export.class))
+        .isEqualTo(Binding.read(Binding.DEFAULT_MAPPER, Json.read(json), Export.class));
   }
 }

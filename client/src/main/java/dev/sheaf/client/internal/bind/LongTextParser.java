@@ -1,4 +1,5 @@
-package dev.sheaf.worker.internal.handle;
+package dev.sheaf.client.internal.bind;
+import com.fasterxml.jackson.databind.ObjectMapper;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -15,19 +16,20 @@ import java.util.List;
  * Reads well-formed JSON, and decodes a long string in pieces. Jackson alone takes four to seven
  * times such a string's bytes on the way, which for 32 MiB is more than a small heap has.
  */
-final class LongTextParser extends JsonParserDelegate {
+public final class LongTextParser extends JsonParserDelegate {
   static final int PIECE_BYTES = 1 << 16;
 
   private final byte[] json;
 
-  private LongTextParser(byte[] json) throws IOException {
+  LongTextParser(byte[] json, ObjectMapper mapper) throws IOException {
     super(Json.MAPPER.getFactory().createParser(json));
+    delegate.setCodec(mapper);
     this.json = json;
   }
 
   /** The same tree as {@link Json#read} gives. */
-  static JsonNode tree(byte[] json) {
-    try (JsonParser parser = new LongTextParser(json)) {
+  public static JsonNode tree(byte[] json) {
+    try (JsonParser parser = new LongTextParser(json, Json.MAPPER)) {
       return Json.MAPPER.readValue(parser, JsonNode.class);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

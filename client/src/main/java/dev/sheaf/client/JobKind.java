@@ -1,11 +1,11 @@
 package dev.sheaf.client;
-import dev.sheaf.client.internal.send.ViewedJob;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sheaf.client.internal.bind.Binding;
 import dev.sheaf.client.internal.bind.PayloadClass;
 import dev.sheaf.client.internal.send.CheckedSettings;
+import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.protocol.internal.enqueue.BatchParser;
 import dev.sheaf.protocol.internal.enqueue.DerivedKey;
 import dev.sheaf.protocol.internal.enqueue.Policy;

@@ -1,6 +1,6 @@
 package dev.sheaf.client.internal.bind;
-import com.fasterxml.jackson.core.JsonParser;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -77,15 +77,15 @@ public final class Binding {
   }
 
   private static SheafException unreadable(String what, Class<?> type, IOException e) {
-      return new SheafException(
-          "cannot read "
-              + what
-              + " as "
-              + type.getSimpleName()
-              + ": "
-              + (e instanceof JsonProcessingException fault
-                  ? fault.getOriginalMessage()
-                  : e.getMessage()),
-          e);
+    return new SheafException(
+        "cannot read "
+            + what
+            + " as "
+            + type.getSimpleName()
+            + ": "
+            + (e instanceof JsonProcessingException fault
+                ? fault.getOriginalMessage()
+                : e.getMessage()),
+        e);
   }
 }

@@ -1,10 +1,10 @@
 package dev.sheaf.client.internal.bind;
-import com.fasterxml.jackson.databind.ObjectMapper;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sheaf.protocol.internal.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;

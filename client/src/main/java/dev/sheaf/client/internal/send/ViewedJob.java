@@ -1,17 +1,17 @@
 package dev.sheaf.client.internal.send;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sheaf.client.internal.bind.LongTextParser;
-import dev.sheaf.client.internal.chunk.JobLine;
 
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sheaf.client.BatchState;
 import dev.sheaf.client.Job;
 import dev.sheaf.client.JobStatus;
 import dev.sheaf.client.Receipt;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.bind.Binding;
+import dev.sheaf.client.internal.bind.LongTextParser;
+import dev.sheaf.client.internal.chunk.JobLine;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
 import dev.sheaf.protocol.internal.json.Json;

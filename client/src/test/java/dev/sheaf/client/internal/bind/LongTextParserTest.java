@@ -1,12 +1,14 @@
 package dev.sheaf.client.internal.bind;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
-import dev.sheaf.protocol.internal.json.Json;
-import java.util.List;
-import org.junit.jupiter.api.Test;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.protocol.internal.json.Json;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class LongTextParserTest {
   @Test
@@ -28,7 +30,9 @@ class LongTextParserTest {
   @Test
   void bindsWhatTheTreeWould() {
     String text = "é\\n".repeat(LongTextParser.PIECE_BYTES);
-    byte[] json = ("{\"text\":\"" + text + "\",\"prices\":[1.10,1e3],\"zero\":-0.0,\"extra\":{\"a\":[2.50]}}").getBytes(StandardCharsets.UTF_8);
+    byte[] json =
+        ("{\"text\":\"" + text + "\",\"prices\":[1.10,1e3],\"zero\":-0.0,\"extra\":{\"a\":[2.50]}}")
+            .getBytes(StandardCharsets.UTF_8);
 
     assertThat(Binding.readLarge(Binding.DEFAULT_MAPPER, json, Export.class))
         .isEqualTo(Binding.read(Binding.DEFAULT_MAPPER, Json.read(json), Export.class));

@@ -35,6 +35,14 @@ public enum Check {
   INTERVAL,
   /** Chunks are removed when their last job goes, and not before. */
   CHUNKS,
+  /** In no span do more jobs or items start than a rate allows, of a queue or of a tenant. */
+  RATE,
+  /** No queue or tenant ever has more jobs in flight than its concurrency. */
+  CONCURRENCY,
+  /** A shard that has stored a throttle leases nothing of that queue until it ends. */
+  THROTTLE,
+  /** Tenants that have ready jobs share the starts by weight. */
+  SHARES,
   /** Every index, count and gauge agrees with the stored jobs, and nothing is orphaned. */
   INDEXES,
   /** No record or stored value is larger than a broker takes. */

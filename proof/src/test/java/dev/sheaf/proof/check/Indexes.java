@@ -12,13 +12,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Works out from the jobs alone what every other entry of a shard's store must be. */
@@ -35,6 +33,8 @@ final class Indexes {
   private final NavigableMap<byte[], BitSet> pages = new TreeMap<>(Arrays::compareUnsigned);
   private final Map<String, long[][]> counts = new TreeMap<>();
 
+  private final TenantCounts tenants = new TenantCounts();
+  private final Map<String, Long> deletedInFlight = new TreeMap<>();
   private final Map<String, Long> chunkUsers = new TreeMap<>();
   private final NavigableMap<byte[], List<JobEntry>> intervalLines =
       new TreeMap<>(Arrays::compareUnsigned);
@@ -53,7 +53,7 @@ final class Indexes {
       if (inKeyQueue) {
         keyQueues
             .computeIfAbsent(
-                List.of(job.policy.queue(), job.policy.orderKey()), unused -> new TreeMap<>())
+                List.of(scope(job.policy), job.policy.orderKey()), unused -> new TreeMap<>())
             .put(job.serial, job);
       } else if (job.status == Status.READY) {
         addReady(job, job.times.deadline());
@@ -71,7 +71,16 @@ final class Indexes {
 
   record AsideEntry(AsideView view, int parts) {}
 
-  record QueueEntry(boolean paused, long[] jobs, long[] items) {}
+  record QueueEntry(
+      boolean paused,
+      long[] jobs,
+      long[] items,
+      long deletedInFlight,
+      long throttledUntil,
+      long untenantedUntil,
+      long owedUntil) {
+    static final QueueEntry NONE = new QueueEntry(false, null, null, 0, 0, 0, 0);
+  }
 
   static Out key(char table) {
     return new Out(48).number(table);
@@ -81,6 +90,7 @@ final class Indexes {
     addQueues(entries);
     addSetAside(entries);
     addExpiring(entries);
+    tenants.compareWith(entries).forEach(key -> expected.put(key, ANY));
     entries.forEach(
         (key, value) -> {
           byte[] wanted = key[0] == 'J' || key[0] == 'M' ? ANY : expected.remove(key);
@@ -121,7 +131,7 @@ final class Indexes {
     }
     if (job.holdsUniqueKey) {
       Check.UNIQUE_KEY.require(
-          expected.put(key('U').text(policy.unique().key()).toBytes(), pointer) == null,
+          expected.put(uniqueKey(policy), pointer) == null,
           "%s is a second holder of its key",
           job);
     }
@@ -130,7 +140,10 @@ final class Indexes {
     } else if (job.status != Status.READY && job.startsAfter == 0) {
       mark(key('T').fixed(job.isFinished() ? job.times.purgeAt() : job.times.readyAt()), job);
     }
-    if (!job.deleted) {
+    tenants.count(job);
+    if (job.deleted) {
+      deletedInFlight.merge(policy.queue(), 1L, Long::sum);
+    } else {
       long[][] queue = counts.computeIfAbsent(policy.queue(), unused -> noCounts());
       queue[0][job.status.ordinal()]++;
       queue[1][job.status.ordinal()] += job.items;
@@ -139,8 +152,22 @@ final class Indexes {
 
   private void addReady(JobEntry job, long deadline) {
     String lane = job.policy.queue() + (job.policy.large() == null ? "" : "*");
-    mark(key('R').text(lane).fixed(deadline), job);
-    spans.merge(key('H').text(lane).fixed(deadline / SPAN_MS).toBytes(), 1L, Long::sum);
+    String tenant = job.policy.tenant();
+    mark(key('R').text(tenant == null ? lane : lane + "," + tenant).fixed(deadline), job);
+    spans.merge(
+        key('H').text(tenant == null ? lane : lane + ",").fixed(deadline / SPAN_MS).toBytes(),
+        1L,
+        Long::sum);
+    tenants.countInLane(job);
+  }
+
+  private static String scope(Policy policy) {
+    return policy.tenant() == null ? policy.queue() : policy.queue() + "," + policy.tenant();
+  }
+
+  private static byte[] uniqueKey(Policy policy) {
+    Out key = key('U').text(policy.unique().key());
+    return (policy.tenant() == null ? key : key.text(policy.tenant())).toBytes();
   }
 
   private void addIntervalLine(byte[] key, List<JobEntry> line) {
@@ -179,7 +206,7 @@ final class Indexes {
 
   private static byte[] batchKey(char table, Policy policy) {
     return key(table)
-        .text(policy.queue())
+        .text(scope(policy))
         .text(policy.type())
         .optional(policy.orderKey(), Out::text)
         .text(policy.batch().key())
@@ -208,7 +235,7 @@ final class Indexes {
     for (JobEntry job : keyQueue.values()) {
       long deadline = job.times.deadline();
       if (job.status == Status.READY && job.previous != 0) {
-        mark(key('D').text(queue).fixed(deadline), job);
+        mark(key('D').text(job.policy.queue()).fixed(deadline), job);
       }
       Check.INDEXES.require(
           job.indexedDeadline == deadline,
@@ -251,23 +278,43 @@ final class Indexes {
             });
   }
 
-  /** Only a queue's own entry knows whether it is paused. */
+  /** Only a queue's own entry knows whether it is paused, throttled or in debt. */
   private void addQueues(NavigableMap<byte[], byte[]> entries) {
-    Set<String> paused = new HashSet<>();
+    Map<String, QueueEntry> stored = queuesIn(entries);
+    stored.forEach(
+        (name, queue) -> {
+          if (queue.paused || queue.throttledUntil + queue.untenantedUntil + queue.owedUntil > 0) {
+            counts.putIfAbsent(name, noCounts());
+          }
+        });
+    deletedInFlight.keySet().forEach(queue -> counts.putIfAbsent(queue, noCounts()));
+    counts.forEach(
+        (name, numbers) -> {
+          QueueEntry own = stored.getOrDefault(name, QueueEntry.NONE);
+          expected.put(
+              key('Q').text(name).toBytes(),
+              tagged(
+                  new QueueEntry(
+                      own.paused,
+                      numbers[0],
+                      numbers[1],
+                      deletedInFlight.getOrDefault(name, 0L),
+                      own.throttledUntil,
+                      own.untenantedUntil,
+                      own.owedUntil)));
+        });
+  }
+
+  static Map<String, QueueEntry> queuesIn(NavigableMap<byte[], byte[]> entries) {
+    Map<String, QueueEntry> queues = new TreeMap<>();
     entries
         .subMap(new byte[] {'Q'}, new byte[] {'R'})
         .forEach(
-            (key, value) -> {
-              if (Tagged.read(StoredShard.open(value), QueueEntry.class).paused) {
-                paused.add(new In(key, 1, key.length).text());
-              }
-            });
-    paused.forEach(queue -> counts.putIfAbsent(queue, noCounts()));
-    counts.forEach(
-        (queue, numbers) ->
-            expected.put(
-                key('Q').text(queue).toBytes(),
-                tagged(new QueueEntry(paused.contains(queue), numbers[0], numbers[1]))));
+            (key, value) ->
+                queues.put(
+                    new In(key, 1, key.length).text(),
+                    Tagged.read(StoredShard.open(value), QueueEntry.class)));
+    return queues;
   }
 
   private void mark(Out set, JobEntry job) {
@@ -284,7 +331,7 @@ final class Indexes {
     return new long[2][Status.values().length];
   }
 
-  private static byte[] tagged(Object fields) {
+  static byte[] tagged(Object fields) {
     return value().raw(Tagged.write(fields)).toBytes();
   }
 

@@ -116,7 +116,7 @@ final class Leases {
               spent == (split ? 0 : 1)
                   && stalled == 0
                   && next.facts().attempts() <= next.facts().retryLimit();
-          case SNOOZED -> spent == 0 && stalled == 0;
+          case SNOOZED, THROTTLED -> spent == 0 && stalled == 0;
           default ->
               spent == 0
                   && (next.suspect()
@@ -131,7 +131,9 @@ final class Leases {
         verdict,
         item,
         next);
-    if (verdict != Verdict.NONE && !history.retriedJobs.contains(next.id())) {
+    if (verdict != Verdict.NONE
+        && verdict != Verdict.THROTTLED
+        && !history.retriedJobs.contains(next.id())) {
       checkWait(verdict, last, next);
     }
   }

@@ -31,7 +31,8 @@ record Seen(
   }
 
   /**
-   * Texts are empty and numbers 0 where the job has none. {@code keyQueue} is queue and order key.
+   * Texts are empty and numbers 0 where the job has none. {@code keyQueue} is queue, tenant and
+   * order key.
    */
   record Facts(
       String status,
@@ -56,9 +57,15 @@ record Seen(
           job.path("deadline").asLong(),
           job.path("dequeued_at").asLong(),
           job.has("order_key")
-              ? job.path("queue").asText() + "|" + job.get("order_key").asText()
+              ? job.path("queue").asText()
+                  + "|"
+                  + job.path("tenant").asText()
+                  + "|"
+                  + job.get("order_key").asText()
               : "",
-          job.path("unique_key").asText(),
+          job.has("unique_key")
+              ? job.path("tenant").asText() + "|" + job.get("unique_key").asText()
+              : "",
           job.path("unique_while").asText());
     }
   }

@@ -36,6 +36,7 @@ record Sent(
         String.join(
             "|",
             enqueue.path("queue").asText("default"),
+            enqueue.path("tenant").asText(),
             enqueue.path("type").asText(),
             enqueue.path("order_key").asText(),
             batch.path("key").toString());

@@ -68,8 +68,11 @@ public final class StoredShard {
     }
   }
 
-  /** Checks the figures that the shard reports at this commit, from which its gauges are made. */
-  public void checkGauges(List<QueueView> queues) {
+  /**
+   * Checks the figures that the shard reports at this commit, from which its gauges are made. The
+   * earliest deadline leaves out tenants that do not fit in memory.
+   */
+  public void checkGauges(List<QueueView> queues, boolean tenantsFit) {
     Map<String, Long> expected = new TreeMap<>();
     for (JobEntry job : jobs.values()) {
       if (!job.deleted) {
@@ -98,6 +101,12 @@ public final class StoredShard {
         expected.remove(queue.name() + " deadline");
       }
     }
+    for (JobEntry job : jobs.values()) {
+      if (!tenantsFit && job.policy.tenant() != null) {
+        expected.remove(job.policy.queue() + " deadline");
+        shown.remove(job.policy.queue() + " deadline");
+      }
+    }
     expected.values().removeIf(value -> value == 0);
     shown.values().removeIf(value -> value == 0);
     Check.INDEXES.require(
@@ -121,7 +130,8 @@ public final class StoredShard {
                     job.times,
                     job.parent == 0 ? null : new JobId(job.parent, number),
                     List.of(),
-                    payloadOf(job)))
+                    payloadOf(job),
+                    null))
         .toList();
   }
 
@@ -134,9 +144,10 @@ public final class StoredShard {
     return !entries.subMap(new byte[] {'A'}, new byte[] {'B'}).isEmpty();
   }
 
-  /** Whether it still has something to forget whose time came before this. */
+  /** Whether it still has something to forget whose time came before this, or any tenant. */
   public boolean hasUnpurged(long time) {
-    return !entries.subMap(new byte[] {'X'}, Indexes.key('X').fixed(time).toBytes()).isEmpty();
+    return !entries.subMap(new byte[] {'X'}, Indexes.key('X').fixed(time).toBytes()).isEmpty()
+        || !entries.subMap(new byte[] {'N'}, new byte[] {'O'}).isEmpty();
   }
 
   /** A wrong count would have a sound copy thrown away, or a stale one trusted. */

@@ -10,6 +10,7 @@ enum Verdict {
   DONE,
   FAILED,
   SNOOZED,
+  THROTTLED,
   KILLED;
 
   static Outcome outcomeOf(History history, Seen delivery) {
@@ -35,6 +36,6 @@ enum Verdict {
         return KILLED;
       }
     }
-    return valueOf(outcome.kind().name());
+    return valueOf(outcome.kind().name().replace("TENANT_", ""));
   }
 }

@@ -12,6 +12,7 @@ import dev.sheaf.client.Job;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobId;
@@ -198,7 +199,9 @@ class HardInputIT {
             });
     int shard = JobId.parse(id).shard();
     for (String pool : List.of("default", "gone")) {
-      Grant grant = new Grant(1, new WorkerId(1, 0), pool, 9_999, true, "nowhere", 1, 0, false);
+      Grant grant =
+          new Grant(
+              1, new WorkerId(1, 0), pool, 9_999, true, "nowhere", 1, 0, Lane.PLAIN, null, null);
       sheaf.produce(sheaf.topics().grants(), shard, grant.encode());
     }
 

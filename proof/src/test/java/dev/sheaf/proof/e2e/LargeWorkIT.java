@@ -181,9 +181,20 @@ class LargeWorkIT {
   }
 
   private static JobView job(PayloadRef ref) {
-    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref);
+    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref, null);
     JobView.Timeline times = new JobView.Timeline(0, 0, 0, 0, 0, 0, 0);
     return new JobView(
-        new JobId(1, 0), policy, Status.IN_FLIGHT, 0, 0, 1, true, times, null, List.of(), null);
+        new JobId(1, 0),
+        policy,
+        Status.IN_FLIGHT,
+        0,
+        0,
+        1,
+        true,
+        times,
+        null,
+        List.of(),
+        null,
+        null);
   }
 }

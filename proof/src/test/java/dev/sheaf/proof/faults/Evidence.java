@@ -107,7 +107,7 @@ final class Evidence implements AutoCloseable {
     List<JobView> jobs = new ArrayList<>();
     for (int number = 0; number < stores.size(); number++) {
       StoredShard shard = new StoredShard(number, stores.get(number)).check();
-      shard.checkGauges(((Answer.Queues) counts.get(number)).queues());
+      shard.checkGauges(((Answer.Queues) counts.get(number)).queues(), true);
       jobs.addAll(shard.listing());
     }
     return jobs;

@@ -3,6 +3,7 @@ package dev.sheaf.proof.formats;
 import static dev.sheaf.proof.input.OneShard.START;
 
 import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.dispatch.Offer;
 import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.route.Router;
@@ -37,9 +38,11 @@ import dev.sheaf.protocol.internal.wire.Reply;
 import dev.sheaf.protocol.internal.wire.Request;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.TenantView;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.protocol.internal.wire.Verdicts;
 import dev.sheaf.protocol.internal.wire.Versioned;
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.BitSet;
@@ -92,7 +95,8 @@ public final class Messages {
           new JobView.Timeline(11, 12, 13, 14, 15, 16, 17),
           new JobId(8, 9),
           List.of("why"),
-          OneShard.utf8("{\"a\":[1]}"));
+          OneShard.utf8("{\"a\":[1]}"),
+          null);
   private static final JobFilter FILTER =
       new JobFilter(Set.of(ID), Set.of("default"), Set.of("t"), Set.of(Status.IN_FLIGHT));
   private static final Map<String, Sample> ALL = of(Versioned.PROTOCOL.current());
@@ -155,19 +159,35 @@ public final class Messages {
                 new Offer.Supply(
                     "q",
                     false,
-                    List.of(new Offer.Mark(0, START, 7)),
+                    List.of(new Offer.Ready(Lane.PLAIN, List.of(new Offer.Mark(0, START, 7)))),
                     2,
-                    new Offer.Activity(3, 4, 5),
+                    new Offer.Activity(3, 4, 5, 0, 0),
+                    0,
                     null)),
-            Offer.Intake.PROMPT);
-    Offer behind = new Offer(0, 5, offer.queues(), new Offer.Intake(1_500, true));
+            Offer.Intake.PROMPT,
+            0,
+            0);
+    Offer behind = new Offer(0, 5, offer.queues(), new Offer.Intake(1_500, true), 0, 0);
     all.put("offer-behind", new Sample(Frame.OFFER, behind, behind.encode()));
     all.put("offer", new Sample(Frame.OFFER, offer, offer.encode()));
-    Grant grant = new Grant(5, worker, "web", 1, true, "q", 4, 77, false);
+    Grant grant = new Grant(5, worker, "web", 1, true, "q", 4, 77, Lane.PLAIN, null, null);
     all.put("grant", new Sample(Frame.GRANT, grant, grant.encode()));
-    Grant large = new Grant(5, worker, "web", 1, true, "q", 1, 77, true);
+    Grant large =
+        new Grant(
+            5,
+            worker,
+            "web",
+            1,
+            true,
+            "q",
+            1,
+            77,
+            Lane.LARGE_TENANTS,
+            new Grant.Turn(88, 89),
+            new Grant.Terms(1, 2, 3, true, WaitReason.RATE));
     all.put("grant-large", new Sample(Frame.GRANT, large, large.encode()));
-    Mail delivery = new Mail.Delivery(worker, 1, 5, 77, List.of(new Mail.Leased(6, true, 88, JOB)));
+    Mail delivery =
+        new Mail.Delivery(worker, 1, 5, 77, List.of(new Mail.Leased(6, true, 88, JOB, false, 0)));
     all.put("delivery", new Sample(Frame.DELIVERY, delivery, delivery.encode()));
     Mail ended = new Mail.LeaseEnded(worker, ID, 6);
     all.put("lease-ended", new Sample(Frame.LEASE_ENDED, ended, ended.encode()));
@@ -218,6 +238,7 @@ public final class Messages {
             new Command.Pause("q", true),
             new Command.Overview(),
             new Command.Aside(Command.Aside.Verb.REPLAY, serial),
+            new Command.Tenants("q"),
             new Command.PayloadsInUse(List.of("p")),
             new Command.ListJobs(FILTER, 4, false, 50, true),
             new Command.Sweep(Command.Sweep.Action.DELETE, FILTER, 4, Long.MAX_VALUE))) {
@@ -235,9 +256,11 @@ public final class Messages {
             new long[] {6, 7, 8, 9, 10},
             11,
             0,
-            new QueueView.Flow(12, 13, 14, 15));
+            new QueueView.Flow(12, 13, 14, 15),
+            null,
+            0);
     QueueView blocked =
-        new QueueView("q", false, queue.jobs(), queue.items(), 11, 16, queue.flow());
+        new QueueView("q", false, queue.jobs(), queue.items(), 11, 16, queue.flow(), null, 0);
     Reply late = new Reply(caller, new Answer.Queues(List.of(blocked), 17));
     all.put("late-queues", new Sample(Frame.REPLY, late, late.encode()));
     for (Answer answer :
@@ -253,11 +276,14 @@ public final class Messages {
             new Answer.Tally(1, 2, 3),
             new Answer.Queues(List.of(queue), 0),
             new Answer.AsideRecords(List.of(new AsideView(ID, START, "t", 3, "1 enqueue", "boom"))),
+            new Answer.Tenants(
+                List.of(new TenantView("t", 1, 2, 3, START, 4, WaitReason.THROTTLE))),
             new Answer.PayloadsInUse(List.of("p")),
             new Answer.Behind(1_500))) {
       if (caller.protocol() == Versioned.FIRST
           && (answer instanceof Answer.AsideRecords
               || answer instanceof Answer.PayloadsInUse
+              || answer instanceof Answer.Tenants
               || answer instanceof Answer.Behind)) {
         continue;
       }

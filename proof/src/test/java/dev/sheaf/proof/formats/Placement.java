@@ -21,6 +21,7 @@ final class Placement {
               "'payload':1,'unique_key':'user:42'",
               "'payload':[1],'batch':{'limit':1,'key':'digest:daily'}",
               "'payload':[1],'batch':{'limit':1,'key':'digest:daily'},'order_key':'é😀'",
+              "'payload':{'a':7.0},'tenant':{'path':'.a'},'order_key':'o'",
               "'payload':1,'idempotency_key':'order-7'",
               "'payload_ref':{'id':'p','partition':0,'offsets':[0],'bytes':1,'written_at':1800000000000,'sha256':'"
                   + "0".repeat(64)

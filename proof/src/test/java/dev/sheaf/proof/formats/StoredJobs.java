@@ -1,6 +1,7 @@
 package dev.sheaf.proof.formats;
 
 import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.proof.input.OneShard;
 import dev.sheaf.protocol.internal.wire.Failure;
@@ -51,7 +52,7 @@ public final class StoredJobs {
           {"type":"t","queue":"digest","payload":[{"id":1},{"id":2},{"id":3},{"id":4}],"idempotency_key":"once",\
           "batch":{"limit":3,"dedup_by":".id","quiet":"10s","max_delay":"1m","min_interval":"30s"}}""",
           """
-          {"type":"t","queue":"large","payload_ref":{"id":"p","partition":1,"offsets":[4,7],\
+          {"type":"t","queue":"large","tenant":"acme","payload_ref":{"id":"p","partition":1,"offsets":[4,7],\
           "bytes":1000000,"sha256":"%s","written_at":1800000000000}}"""
               .formatted("ab".repeat(32)));
 
@@ -70,7 +71,7 @@ public final class StoredJobs {
     service.cluster.report(
         service.lease("judged"),
         Outcome.done().with(new Verdicts(new BitSet(), new BitSet(), second, List.of("even"))));
-    Grant grant = new Grant(1, LISTENER, "web", 2, true, "flight", 1, 0, false);
+    Grant grant = new Grant(1, LISTENER, "web", 2, true, "flight", 1, 0, Lane.PLAIN, null, null);
     service.cluster.produce(OneShard.TOPICS.grants(), 0, grant.encode(), null);
     service.queries.setPaused("paused", true).join();
     service.cluster.produce(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import dev.sheaf.engine.internal.dispatch.Grant;
 import dev.sheaf.engine.internal.dispatch.Offer;
 import dev.sheaf.engine.internal.shard.ClockMark;
+import dev.sheaf.engine.internal.stage.Bucket;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.ErrorView;
 import dev.sheaf.protocol.internal.wire.Mail;
@@ -29,6 +30,7 @@ final class Tags {
           Map.entry("J", STATE + "StoredJob"),
           Map.entry("E", ErrorView.class.getName()),
           Map.entry("Q", STATE + "QueueState$Stored"),
+          Map.entry("N", STATE + "Tenant$Stored"),
           Map.entry("O", STATE + "OrderKeyQueues$Stored"),
           Map.entry("A", STATE + "AsideRecords$Stored"),
           Map.entry("ROUTED", Policy.class.getName()),
@@ -65,7 +67,7 @@ final class Tags {
         tags.add(name);
         add(name, alternative, tags);
       }
-    } else if (type.isRecord() || type.getName().equals(ROOTS.get("J"))) {
+    } else if (type.isRecord() || type.getName().equals(ROOTS.get("J")) || type == Bucket.class) {
       JACKSON
           .getSerializationConfig()
           .introspect(JACKSON.constructType(type))

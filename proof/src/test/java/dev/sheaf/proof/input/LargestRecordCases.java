@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.dispatch.Offer;
 import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.engine.internal.shard.Shard;
@@ -26,6 +27,7 @@ import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Reply;
 import dev.sheaf.protocol.internal.wire.Verdicts;
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -96,7 +98,19 @@ class LargestRecordCases {
     for (int length : new int[] {261_000, 899_000, 261_000, 899_000}) {
       service.accept("{\"type\":\"t\",\"payload\":\"" + "x".repeat(length) + "\"}");
     }
-    Grant grant = new Grant(1, new WorkerId(1, 0), "default", 0, false, "default", 5_000, 0, false);
+    Grant grant =
+        new Grant(
+            1,
+            new WorkerId(1, 0),
+            "default",
+            0,
+            false,
+            "default",
+            5_000,
+            0,
+            Lane.PLAIN,
+            null,
+            null);
     service.cluster.produce(TOPICS.grants(), 0, grant.encode(), null);
 
     assertThat(service.cluster.drain(TOPICS.batches("default")))
@@ -147,30 +161,33 @@ class LargestRecordCases {
     Offer offer = Offer.decode(outlet.sentTo(TOPICS.offers()).get(0).value());
     assertThat(offer.queues()).hasSize(Limits.QUEUES_IN_SHARD);
 
-    // No heap holds the jobs for that, so give each queue the marks of 2^31 of them.
+    // No heap holds the jobs for that, so give each lane as many marks as it may have, of 2^31
+    // jobs.
     List<Offer.Mark> marks =
-        LongStream.iterate(
-                0,
-                rank -> rank < 1L << 33,
-                rank -> rank < 8 ? rank + 1 : rank < 1 << 20 ? 2 * rank : 16 * rank)
-            .mapToObj(rank -> (int) Math.min(Integer.MAX_VALUE - 1, rank))
-            .map(rank -> new Offer.Mark(rank, START, START << Routed.AGE_SHIFT))
+        Collections.nCopies(4, new Offer.Mark(Integer.MAX_VALUE, START, START << Routed.AGE_SHIFT));
+    List<Offer.Ready> lanes =
+        Lane.ALL.stream()
+            .map(
+                lane ->
+                    lane.hasTenants()
+                        ? new Offer.Ready(lane, marks, Integer.MAX_VALUE, 8, START)
+                        : new Offer.Ready(lane, marks))
             .toList();
-    Offer.Activity busy = new Offer.Activity(Integer.MAX_VALUE, Integer.MAX_VALUE, START);
+    long most = Integer.MAX_VALUE;
+    Offer.Activity busy = new Offer.Activity(most, most, START, most, START);
+    Offer.Restraints restraints = new Offer.Restraints(START, START, START, true);
     List<Offer.Supply> full =
         offer.queues().stream()
             .map(
                 queue ->
                     new Offer.Supply(
-                        queue.queue(),
-                        false,
-                        marks,
-                        Integer.MAX_VALUE,
-                        busy,
-                        List.of(marks.get(0), marks.get(marks.size() - 1))))
+                        queue.queue(), false, lanes, Integer.MAX_VALUE, busy, most, restraints))
             .toList();
     assertLarge(
-        List.of(new Offer(0, START << 20, full, new Offer.Intake(START, true)).encode()), 850_000);
+        List.of(
+            new Offer(0, START << 20, full, new Offer.Intake(START, true), START << 20, START)
+                .encode()),
+        800_000);
 
     long[] jobs = LongStream.generate(() -> Integer.MAX_VALUE).limit(5).toArray();
     long[] items = LongStream.generate(() -> START).limit(5).toArray();
@@ -182,7 +199,9 @@ class LargestRecordCases {
             items,
             START,
             START,
-            new QueueView.Flow(START, START, START, START));
+            new QueueView.Flow(START, START, START, START),
+            WaitReason.CONCURRENCY,
+            START);
     Answer overview =
         new Answer.Queues(Collections.nCopies(2 * Limits.QUEUES_IN_SHARD, fullest), START);
     assertLarge(List.of(new Reply(new Caller(1, 0), overview).encode()), 850_000);

@@ -11,6 +11,7 @@ import dev.sheaf.engine.internal.shard.state.ShardCounters;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.proof.formats.StoredJobs;
+import dev.sheaf.protocol.internal.config.QueueLimits;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
 import dev.sheaf.protocol.internal.wire.Out;
@@ -39,7 +40,7 @@ public final class StoredTarget {
         case 'Q', 'H' -> {
           store.put(Table.QUEUE.key().text("q").toBytes(), value);
           store.put(Table.DEADLINE_COUNT.key().text("q").fixed(1).toBytes(), value);
-          new Queues(store);
+          new Queues(store, queue -> QueueLimits.NONE, 1 << 20);
         }
         default -> StoredJob.decode(JOB, value);
       }

@@ -2,6 +2,7 @@ package dev.sheaf.proof.sim;
 
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Store;
+import dev.sheaf.protocol.internal.config.Configuration;
 import java.util.List;
 
 /** Stands between the stages and their surroundings, so that a test can plant a bug there. */
@@ -35,5 +36,9 @@ interface Bug {
   /** What a stage is told in place of the time up to which all enqueues are folded. */
   default long foldedUpTo(long time) {
     return time;
+  }
+
+  default Configuration configuration(Configuration configuration) {
+    return configuration;
   }
 }

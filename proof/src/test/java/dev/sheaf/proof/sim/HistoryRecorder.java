@@ -58,7 +58,7 @@ final class HistoryRecorder {
     cluster.broker.observe(this::observe);
     for (int i = 0; i < cluster.shards.size(); i++) {
       int shard = i;
-      cluster.shards.get(i).onChange = () -> checkStore(shard);
+      cluster.shards.get(i).onChange.add(() -> checkStore(shard));
     }
   }
 
@@ -120,7 +120,8 @@ final class HistoryRecorder {
     if (task.stage.isStarted() && cluster.time.chance(CHECKED_COMMITS)) {
       StoredShard stored = new StoredShard(number, task.store.committed()).check();
       stored.checkGauges(
-          ((StartingShard) task.stage).shard().figures(cluster.time.now()).overview().queues());
+          ((StartingShard) task.stage).shard().figures(cluster.time.now()).overview().queues(),
+          cluster.shape.cacheBytes() >= 1 << 20);
       stored.checkSince(lastChecked.getOrDefault(number, stored));
       lastChecked.put(number, stored);
     }

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Ends jobs in every way there is. A few items always fail their batch, or kill their worker. */
 final class MoodyHandler implements SimulatedHandler {
@@ -26,11 +27,13 @@ final class MoodyHandler implements SimulatedHandler {
 
   private final Timeline time;
   private final long faultsEndAt;
+  private final Consumer<JobView> onStart;
   private final Set<Fault> faults;
   private final Set<String> leases = new HashSet<>();
   private final Map<String, Start> lastOfOrderKey = new HashMap<>();
 
-  MoodyHandler(Timeline time, Set<Fault> faults, long faultsEndAt) {
+  MoodyHandler(Timeline time, Set<Fault> faults, long faultsEndAt, Consumer<JobView> onStart) {
+    this.onStart = onStart;
     this.time = time;
     this.faultsEndAt = faultsEndAt;
     this.faults = faults;
@@ -48,6 +51,7 @@ final class MoodyHandler implements SimulatedHandler {
         time.chance(0.015)
             ? time.between(4_000, 30_000)
             : time.between(0, time.chance(0.7) ? 40 : 600);
+    onStart.accept(job);
     if (job.policy().type().equals(Workload.CROWD_TYPE)) {
       return new Run(time.between(0, 10), Outcome.done(), false);
     }
@@ -72,7 +76,10 @@ final class MoodyHandler implements SimulatedHandler {
     if (job.policy().orderKey() == null) {
       return;
     }
-    Start last = lastOfOrderKey.put(job.policy().queue() + "|" + job.policy().orderKey(), start);
+    Start last =
+        lastOfOrderKey.put(
+            job.policy().queue() + "|" + job.policy().tenant() + "|" + job.policy().orderKey(),
+            start);
     if (last != null
         && last.worker.isRunning(last.held)
         && !wasFrozen(last)
@@ -92,6 +99,10 @@ final class MoodyHandler implements SimulatedHandler {
       case 0, 1 -> Outcome.failed(failure());
       case 2 -> Outcome.failed(failure(), time.now() + time.between(-1_000, 5_000));
       case 3 -> Outcome.snoozed(time.between(0, 4_000));
+      case 5 ->
+          time.chance(0.3)
+              ? Outcome.throttled(time.between(0, 1_500), time.chance(0.6))
+              : Outcome.done();
       case 4 -> Outcome.killed(failure());
       default -> Outcome.done();
     };

@@ -2,8 +2,12 @@ package dev.sheaf.proof.sim;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sheaf.engine.internal.dispatch.Offer;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Store;
+import dev.sheaf.proof.check.Flight;
+import dev.sheaf.protocol.internal.config.Configuration;
+import dev.sheaf.protocol.internal.config.QueueLimits;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobId;
@@ -14,14 +18,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Bugs that wrap the stages' inputs, outputs, stores and clocks. */
@@ -62,15 +67,10 @@ final class PlantedBugs {
     return new Bug() {
       @Override
       public Store store(Store store) {
-        return new Store() {
+        return new ForwardingStore(store) {
           @Override
           public byte[] get(byte[] key) {
             return hidden.test(key) ? null : store.get(key);
-          }
-
-          @Override
-          public void put(byte[] key, byte[] value) {
-            store.put(key, value);
           }
 
           @Override
@@ -79,18 +79,11 @@ final class PlantedBugs {
               store.delete(key);
             }
           }
-
-          @Override
-          public void scan(
-              byte[] low, byte[] high, boolean descending, BiPredicate<byte[], byte[]> visitor) {
-            store.scan(low, high, descending, visitor);
-          }
         };
       }
     };
   }
 
-  /** The router numbers records as it reads them, so that a replay looks new. */
   static Bug trustsAnyCopy() {
     return new Bug() {
       @Override
@@ -100,6 +93,7 @@ final class PlantedBugs {
     };
   }
 
+  /** The router numbers records as it reads them, so that a replay looks new. */
   static Bug forgetsPositions() {
     AtomicLong reads = new AtomicLong();
     return onInput(
@@ -203,7 +197,9 @@ final class PlantedBugs {
                                   leased.token(),
                                   leased.suspect(),
                                   leased.rank(),
-                                  lessOneItem(leased.job()))
+                                  lessOneItem(leased.job()),
+                                  false,
+                                  0)
                               : leased)
                   .toList();
           return List.of(
@@ -226,7 +222,8 @@ final class PlantedBugs {
         job.times(),
         job.parent(),
         job.reasons(),
-        Json.bytes(payload));
+        Json.bytes(payload),
+        null);
   }
 
   private static Input changeResults(Input input, UnaryOperator<Result> change) {
@@ -251,6 +248,70 @@ final class PlantedBugs {
       @Override
       public long foldedUpTo(long time) {
         return Long.MAX_VALUE;
+      }
+    };
+  }
+
+  /** The stages get other limits than the checks do. */
+  static Bug misreadsLimits(UnaryOperator<QueueLimits> change) {
+    Map<Configuration, Configuration> misread = new IdentityHashMap<>();
+    return new Bug() {
+      @Override
+      public Configuration configuration(Configuration right) {
+        return misread.computeIfAbsent(
+            right,
+            unused ->
+                Configuration.ofQueues(
+                    right.queues().entrySet().stream()
+                        .collect(
+                            Collectors.toMap(
+                                Map.Entry::getKey, entry -> change.apply(entry.getValue())))));
+      }
+    };
+  }
+
+  /** The dispatcher hears nothing of the jobs in flight. */
+  static Bug hidesJobsInFlight() {
+    return onOutput(
+        "offers",
+        record -> {
+          Offer offer = Offer.decode(record);
+          List<Offer.Supply> queues =
+              offer.queues().stream()
+                  .map(
+                      each ->
+                          new Offer.Supply(
+                              each.queue(),
+                              each.paused(),
+                              each.lanes(),
+                              each.running(),
+                              each.activity(),
+                              0,
+                              each.restraints()))
+                  .toList();
+          return List.of(
+              new Offer(
+                      offer.shard(),
+                      offer.lastGrant(),
+                      queues,
+                      offer.intake(),
+                      offer.firstGrant(),
+                      offer.sentAt())
+                  .encode());
+        });
+  }
+
+  /** Each throttle is stored as a minute longer than the shard keeps to. */
+  static Bug endsThrottlesEarly() {
+    return new Bug() {
+      @Override
+      public Store store(Store store) {
+        return new ForwardingStore(store) {
+          @Override
+          public void put(byte[] key, byte[] value) {
+            store.put(key, key[0] == 'Q' ? Flight.withLongerThrottle(value) : value);
+          }
+        };
       }
     };
   }

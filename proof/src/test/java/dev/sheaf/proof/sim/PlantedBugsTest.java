@@ -2,6 +2,9 @@ package dev.sheaf.proof.sim;
 
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.Violation;
+import dev.sheaf.protocol.internal.config.Limit;
+import dev.sheaf.protocol.internal.config.QueueLimits;
+import dev.sheaf.protocol.internal.config.Rate;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
@@ -114,6 +117,44 @@ class PlantedBugsTest {
         () ->
             PlantedBugs.onOutput(
                 "chunks", key -> key[key.length - 1] == '1' ? List.of() : List.of(key)));
+  }
+
+  @Test
+  void rateCatchesABurstThatIsTooLarge() {
+    assertCaught(
+        Check.RATE,
+        () ->
+            PlantedBugs.misreadsLimits(
+                limits -> {
+                  Rate rate = limits.whole().rate();
+                  Limit whole =
+                      new Limit(
+                          limits.whole().concurrency(),
+                          rate == null
+                              ? null
+                              : new Rate(
+                                  rate.count(), rate.perMs(), rate.burst() + 20, rate.ofItems()));
+                  return new QueueLimits(whole, limits.perTenant(), limits.tenants());
+                }));
+  }
+
+  @Test
+  void concurrencyCatchesADispatcherThatMissesJobsInFlight() {
+    assertCaught(Check.CONCURRENCY, PlantedBugs::hidesJobsInFlight);
+  }
+
+  @Test
+  void throttleCatchesAHoldThatEndsEarly() {
+    assertCaught(Check.THROTTLE, PlantedBugs::endsThrottlesEarly);
+  }
+
+  @Test
+  void sharesCatchesIgnoredWeights() {
+    assertCaught(
+        Check.SHARES,
+        () ->
+            PlantedBugs.misreadsLimits(
+                limits -> limits.equals(Rivals.WEIGHTS) ? QueueLimits.NONE : limits));
   }
 
   @Test

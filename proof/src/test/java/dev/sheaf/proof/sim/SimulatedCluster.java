@@ -9,6 +9,7 @@ import dev.sheaf.engine.internal.shard.state.Census;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.proof.check.StoredShard;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,7 @@ final class SimulatedCluster {
   record Shape(int shards, int instances, long hopMs, long cacheBytes) {}
 
   final Timeline time;
+  final Shape shape;
   final Broker broker;
   final Topics topics;
   final Bug bug;
@@ -37,7 +39,11 @@ final class SimulatedCluster {
   /** The chance that a commit fails. */
   double abortChance;
 
+  /** A real stream thread wakes every few milliseconds, which is costly to simulate. */
+  long idleTickMs = 100;
+
   int discardedCopies;
+  Configuration configuration = Configuration.NONE;
 
   private final Task dispatcher;
   private long foldedUpTo;
@@ -45,6 +51,7 @@ final class SimulatedCluster {
 
   SimulatedCluster(Timeline time, Shape shape, Bug bug) {
     this.time = time;
+    this.shape = shape;
     this.bug = bug;
     throwing = new Throwing(time);
     broker = new Broker(time, shape.hopMs);

@@ -4,13 +4,13 @@ import dev.sheaf.engine.internal.shard.StaleCopyException;
 import dev.sheaf.engine.internal.shard.StartingShard;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Outlet;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import java.util.ArrayList;
 import java.util.List;
 
 /** One service process: a stream thread whose tasks share a transaction and a wall clock. */
 final class SimulatedInstance implements Outlet {
-  private static final long IDLE_TICK_MS = 100;
   private static final long BUSY_TICK_MS = 5;
   private static final long TRANSACTION_TIMEOUT_MS = 10_000;
 
@@ -87,6 +87,11 @@ final class SimulatedInstance implements Outlet {
   }
 
   @Override
+  public Configuration configuration() {
+    return cluster.bug.configuration(cluster.configuration);
+  }
+
+  @Override
   public long foldedUpTo() {
     return cluster.foldedUpTo();
   }
@@ -126,7 +131,7 @@ final class SimulatedInstance implements Outlet {
     alarm.wakeBy(
         commitWanted
             ? Math.max(now + 1, commitAllowedAt)
-            : now + (now < busyUntil ? BUSY_TICK_MS : IDLE_TICK_MS));
+            : now + (now < busyUntil ? BUSY_TICK_MS : cluster.idleTickMs));
   }
 
   private void tick(Task task) {

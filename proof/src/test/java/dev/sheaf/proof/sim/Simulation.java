@@ -40,6 +40,7 @@ final class Simulation {
             time.pick(List.of(4, 12, 100)),
             time.pick(List.of(0, 6_000, 1 << 20)));
     cluster = new SimulatedCluster(time, shape, bug);
+    cluster.configuration = RandomLimits.pick(time);
   }
 
   /** Throws a {@link Violation}, or whatever the code under test throws. */
@@ -50,8 +51,11 @@ final class Simulation {
     HistoryRecorder recorder = new HistoryRecorder(cluster, history, faults);
     Workload workload = new Workload(cluster, history, faults);
     Operator operator = new Operator(cluster, history, workload.known);
+    FlowChecks flow = new FlowChecks(cluster, clockJumpMs == 0);
     long end = time.now() + FAULTY_MS;
-    Fleet fleet = new Fleet(cluster, time.between(1, 3), new MoodyHandler(time, faults, end));
+    Fleet fleet =
+        new Fleet(
+            cluster, time.between(1, 3), new MoodyHandler(time, faults, end, flow::handlerStarted));
     time.repeat(time.pick(List.of(400, 800)), end, workload::produce);
     time.repeat(time.pick(List.of(1_000, 5_000)), end, operator::act);
     new Faults(cluster, fleet, clockJumpMs).schedule(faults, end);
@@ -73,7 +77,7 @@ final class Simulation {
     BooleanSupplier purged =
         () -> cluster.stored().stream().noneMatch(shard -> shard.hasUnpurged(drainedAt));
     runUntil(purged, operator);
-    Check.DRAINS.require(purged.getAsBoolean(), "a key outlives its window");
+    Check.DRAINS.require(purged.getAsBoolean(), "a key outlives its window, or a tenant its jobs");
     return new Summary(
         ledger,
         recorder.digest,

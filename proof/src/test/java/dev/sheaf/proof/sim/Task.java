@@ -1,6 +1,7 @@
 package dev.sheaf.proof.sim;
 
 import dev.sheaf.engine.internal.stage.Stage;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One stage with its inputs and its store. It outlives the instances that run it. */
@@ -14,7 +15,9 @@ final class Task {
   List<Partition.Reader> readers = List.of();
 
   /** Called after each commit that changed the store. */
-  Runnable onChange = () -> {};
+  final List<Runnable> onChange = new ArrayList<>();
+
+  int starts;
 
   private final Factory factory;
 
@@ -28,6 +31,7 @@ final class Task {
   }
 
   void start(SimulatedInstance instance, Alarm alarm, long now) {
+    starts++;
     stage = factory.create(store, instance, now);
     readers = inputs.stream().map(input -> input.read(alarm)).toList();
   }
@@ -35,7 +39,7 @@ final class Task {
   void commit() {
     readers.forEach(Partition.Reader::commit);
     if (store.commit()) {
-      onChange.run();
+      onChange.forEach(Runnable::run);
     }
   }
 

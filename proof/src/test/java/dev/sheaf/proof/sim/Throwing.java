@@ -4,6 +4,7 @@ import dev.sheaf.engine.internal.route.Router;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.proof.check.Check;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 
 /**
@@ -16,6 +17,8 @@ final class Throwing implements Events {
 
   /** An enqueue of this type makes the router throw. */
   static final String CURSED_TYPE = "cursed";
+
+  int failures;
 
   private final Timeline time;
   private long spellUntil;
@@ -68,6 +71,11 @@ final class Throwing implements Events {
       }
 
       @Override
+      public Configuration configuration() {
+        return outlet.configuration();
+      }
+
+      @Override
       public long foldedUpTo() {
         return outlet.foldedUpTo();
       }
@@ -114,6 +122,7 @@ final class Throwing implements Events {
   }
 
   private void fail() {
+    failures++;
     excusedAt = time.now();
     throw new IllegalStateException("a fault of the simulation");
   }

@@ -47,6 +47,7 @@ final class Workload {
   private long lastItem;
   private int hugeLeft;
   private int crowdsLeft;
+  private boolean rivalsLeft;
 
   Workload(SimulatedCluster cluster, History history, Set<Fault> faults) {
     this.stagesThrow = faults.contains(Fault.THROWING_STAGES);
@@ -58,6 +59,11 @@ final class Workload {
     this.history = history;
     hugeLeft = time.chance(0.05) ? 3 : 0;
     crowdsLeft = time.chance(0.02) ? 2 : 0;
+    // With a small cache, tenants take turns only while they are in memory.
+    rivalsLeft = cluster.shape.cacheBytes() >= 1 << 20 && time.chance(0.3);
+    if (rivalsLeft) {
+      new Rivals(cluster);
+    }
     cluster.broker.observe(this::observe);
   }
 
@@ -70,6 +76,8 @@ final class Workload {
     ArrayNode enqueues = Json.array();
     if (hugeLeft > 0 && time.chance(0.2)) {
       enqueues.add(huge());
+    } else if (rivalsLeft) {
+      addRivals(enqueues);
     } else if (crowdsLeft > 0) {
       addCrowd(enqueues);
     } else {
@@ -77,7 +85,7 @@ final class Workload {
         enqueues.add(
             stagesThrow && time.chance(0.15)
                 ? troublesome()
-                : resends.maybeKeyed(enqueue(partition)));
+                : resends.maybeKeyed(maybeOfTenant(enqueue(partition))));
       }
     }
     List<JsonNode> fresh = enqueues.valueStream().filter(enqueue -> !isCursed(enqueue)).toList();
@@ -231,6 +239,28 @@ final class Workload {
       enqueue.put("run_at", cluster.broker.clock() + time.between(-2_000, 12_000));
     }
     return enqueue;
+  }
+
+  /** The items of a batch with {@code dedup} are sent again, and must stay with one tenant. */
+  private ObjectNode maybeOfTenant(ObjectNode enqueue) {
+    return time.chance(0.4) && !enqueue.get("type").asText().equals("dedup")
+        ? enqueue.put("tenant", time.pick(RandomLimits.TENANTS))
+        : enqueue;
+  }
+
+  private void addRivals(ArrayNode enqueues) {
+    rivalsLeft = false;
+    for (String tenant : List.of(Rivals.LIGHT, Rivals.HEAVY)) {
+      for (int i = 0; i < Rivals.JOBS_EACH; i++) {
+        ObjectNode enqueue =
+            enqueues
+                .addObject()
+                .put("type", CROWD_TYPE)
+                .put("queue", Rivals.QUEUE)
+                .put("tenant", tenant);
+        add(enqueue, enqueue.putObject("payload").putArray("ids"), 1);
+      }
+    }
   }
 
   private ObjectNode add(ObjectNode enqueue, ArrayNode ids, int count) {

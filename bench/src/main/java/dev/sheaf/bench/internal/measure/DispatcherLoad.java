@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.bench.internal.rig.ContenderRun;
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.dispatch.Offer;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Outlet;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
@@ -92,6 +94,11 @@ public final class DispatcherLoad implements Outlet {
   }
 
   @Override
+  public Configuration configuration() {
+    return Configuration.NONE;
+  }
+
+  @Override
   public long foldedUpTo() {
     return 0;
   }
@@ -147,8 +154,18 @@ public final class DispatcherLoad implements Outlet {
     return new Offer(
         shard,
         lastGrant[shard],
-        List.of(new Offer.Supply(QUEUE, false, marks, 0, new Offer.Activity(0, 0, 0), null)),
-        Offer.Intake.PROMPT);
+        List.of(
+            new Offer.Supply(
+                QUEUE,
+                false,
+                List.of(new Offer.Ready(Lane.PLAIN, marks)),
+                0,
+                new Offer.Activity(0, 0, 0, 0, 0),
+                0,
+                null)),
+        Offer.Intake.PROMPT,
+        0,
+        0);
   }
 
   private Optional<WorkRequest> lease(int number) {

@@ -36,7 +36,18 @@ class OutcomeFileTest {
     Policy policy = EnqueueParser.parse(enqueue, 0).policy();
     JobView job =
         new JobView(
-            new JobId(1, 0), policy, Status.IN_FLIGHT, 0, 0, 3, true, null, null, List.of(), null);
+            new JobId(1, 0),
+            policy,
+            Status.IN_FLIGHT,
+            0,
+            0,
+            3,
+            true,
+            null,
+            null,
+            List.of(),
+            null,
+            null);
     return OutcomeFile.apply(Files.write(directory.resolve("outcome"), content), job, own);
   }
 

@@ -231,7 +231,9 @@ public final class JobQueries {
             a.flow().enqueuedItems() + b.flow().enqueuedItems(),
             a.flow().leasedJobs() + b.flow().leasedJobs(),
             a.flow().leasedItems() + b.flow().leasedItems(),
-            a.flow().completedItems() + b.flow().completedItems()));
+            a.flow().completedItems() + b.flow().completedItems()),
+        null,
+        0);
   }
 
   private static long[] sum(long[] a, long[] b) {

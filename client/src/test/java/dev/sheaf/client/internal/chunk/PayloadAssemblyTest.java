@@ -164,6 +164,7 @@ class PayloadAssemblyTest {
         new JobView.Timeline(0, 0, 0, 0, 0, 0, 0),
         null,
         List.of(),
-        standIn.getBytes(UTF_8));
+        standIn.getBytes(UTF_8),
+        null);
   }
 }

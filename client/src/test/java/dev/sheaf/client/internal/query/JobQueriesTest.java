@@ -47,7 +47,18 @@ class JobQueriesTest {
       jobs.put(
           id,
           new JobView(
-              id, POLICY, Status.READY, 0, 0, 1, false, times, null, List.of(), new byte[bytes]));
+              id,
+              POLICY,
+              Status.READY,
+              0,
+              0,
+              1,
+              false,
+              times,
+              null,
+              List.of(),
+              new byte[bytes],
+              null));
     }
 
     @Override
@@ -76,7 +87,15 @@ class JobQueriesTest {
       return new Answer.Queues(
           List.of(
               new QueueView(
-                  "q", shard == 2, counts, counts, 100L * shard, 500 - 100L * shard, flow)),
+                  "q",
+                  shard == 2,
+                  counts,
+                  counts,
+                  100L * shard,
+                  500 - 100L * shard,
+                  flow,
+                  null,
+                  0)),
           0);
     }
 

@@ -10,6 +10,7 @@ import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.Comparator;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns work requests and offers into grants. It keeps only the latest of each, and they are
@@ -73,6 +75,7 @@ public final class Dispatcher implements Stage {
   private final Lateness requestLateness = new Lateness();
   private final Lateness offerLateness = new Lateness();
   private final LateRequests lateRequests = new LateRequests();
+  private final FlowControl flow;
   private final FailureLog failures;
   private final long startedAt;
 
@@ -87,6 +90,10 @@ public final class Dispatcher implements Stage {
   private boolean sent;
   private long tickedAt;
   private long roundAt;
+
+  /** Counts from the clock, so that it also rises from one dispatcher to the next. */
+  private long rounds;
+
   private long surveyedAt;
   private long announcedAt;
   private Figures figures = new Figures(Map.of(), Map.of(), Map.of());
@@ -96,6 +103,7 @@ public final class Dispatcher implements Stage {
     this.layout = layout;
     this.outlet = outlet;
     this.shards = IntStream.range(0, layout.shards()).mapToObj(ShardBook::new).toList();
+    this.flow = new FlowControl(shards, outlet, this::notice, now);
     this.startedAt = now;
     this.firstGrant = now << 20;
     this.nextGrant = firstGrant;
@@ -137,7 +145,7 @@ public final class Dispatcher implements Stage {
       failures.report("The dispatcher waits for new work requests and offers", failure, now);
       workers.clear();
       demand.clear();
-      shards.forEach(shard -> shard.offer = null);
+      shards.forEach(ShardBook::forget);
     }
   }
 
@@ -169,7 +177,7 @@ public final class Dispatcher implements Stage {
     if (Math.abs(now - announcedAt) >= WorkRequest.REPEAT_MS) {
       announceDelay(now);
     }
-    if (news || Math.abs(now - roundAt) >= ROUND_EVERY_MS) {
+    if (news || flow.isDue(now) || Math.abs(now - roundAt) >= ROUND_EVERY_MS) {
       round(now);
     }
   }
@@ -185,13 +193,14 @@ public final class Dispatcher implements Stage {
 
   private void accept(Offer offer, long sentAt, long now) {
     ShardBook shard = shards.get(offer.shard());
-    shard.offer = offer;
-    shard.offeredAt = offerLateness.adjust(sentAt, now);
+    shard.hear(offer, offerLateness.adjust(sentAt, now), now);
     if (isOwn(offer.lastGrant())) {
       shard.lastAnswered = offer.lastGrant();
+      flow.answered(shard, offer, now);
       while (!shard.unanswered.isEmpty() && shard.unanswered.element().id() <= offer.lastGrant()) {
         OpenGrant answered = shard.unanswered.remove();
         shard.excusedMs = 0;
+        flow.roundTrip.saw(now - answered.issuedAt(), now);
         roundTripMs += (Math.max(0, Math.min(now - answered.issuedAt(), 1_000)) - roundTripMs) / 8;
       }
     }
@@ -230,6 +239,7 @@ public final class Dispatcher implements Stage {
   private void round(long now) {
     news = false;
     roundAt = now;
+    rounds = Math.max(rounds + 1, now);
     if (Math.abs(now - startedAt) < WARM_UP_MS
         && shards.stream()
             .anyMatch(
@@ -239,7 +249,8 @@ public final class Dispatcher implements Stage {
     }
     // The grant, and the offer or work request that shows it answered, may each be read this late.
     long lateMs = 2 * Math.max(requestLateness.usualMs(), offerLateness.usualMs());
-    Matching matching = new Matching();
+    flow.beginRound(now);
+    Matching matching = new Matching(flow);
     for (ShardBook shard : shards) {
       if (shard.unanswered.removeIf(grant -> grant.isExpired(now, lateMs))) {
         shard.excusedMs = 0;
@@ -250,9 +261,13 @@ public final class Dispatcher implements Stage {
                   > Math.max(MIN_SILENCE_MS, 2 * roundTripMs) + lateMs;
       shard.addSupplyTo(matching, now);
     }
-    if (!matching.hasSupply()) {
-      return;
+    if (matching.hasSupply()) {
+      match(matching, lateMs, now);
     }
+    flow.endRound();
+  }
+
+  private void match(Matching matching, long lateMs, long now) {
     workers.values().stream()
         .filter(worker -> isReachable(worker, now))
         .sorted(Comparator.comparingLong(worker -> worker.lastServed))
@@ -262,9 +277,7 @@ public final class Dispatcher implements Stage {
               int idle = worker.request.idle() - worker.expected();
               matching.want(worker, idle, worker.request.ahead() + Math.min(0, idle));
             });
-    Map<Matching.Share, Integer> shares = matching.shares();
-    shares.forEach((share, count) -> grant(share, Math.min(count, MAX_GRANT), now));
-    sent |= !shares.isEmpty();
+    matching.shares().forEach((share, amount) -> grant(share, amount, now));
   }
 
   private boolean isReachable(WorkerBook worker, long now) {
@@ -275,26 +288,39 @@ public final class Dispatcher implements Stage {
         && outlet.exists(layout.topics().batches(request.pool()), request.mailbox());
   }
 
-  private void grant(Matching.Share share, int count, long now) {
+  private void grant(Matching.Share share, Matching.Amount amount, long now) {
     WorkerBook worker = share.worker();
     WorkRequest request = worker.request;
-    long askedAt = request.sentAt() + Math.max(0, now - worker.heardAt);
-    Grant grant =
+    ShardBook shard = shards.get(share.shard());
+    long id = nextGrant++;
+    int count = Math.min(amount.jobs(), MAX_GRANT);
+    OpenGrant open = new OpenGrant(id, shard, share.queue(), share.lane(), count, now);
+    shard.unanswered.add(open);
+    worker.unseen.add(open);
+    worker.lastServed = id;
+    send(
+        shard,
         new Grant(
-            nextGrant++,
+            id,
             request.worker(),
             request.pool(),
             request.mailbox(),
             request.wantsEndings(),
-            share.lane().queue(),
+            share.queue(),
             count,
-            askedAt,
-            share.lane().large());
-    OpenGrant open = new OpenGrant(grant.id(), shards.get(share.shard()), share.lane(), count, now);
-    open.shard().unanswered.add(open);
-    worker.unseen.add(open);
-    worker.lastServed = grant.id();
-    outlet.send(layout.topics().grants(), share.shard(), null, grant.encode());
+            request.sentAt() + Math.max(0, now - worker.heardAt),
+            share.lane(),
+            amount.rank() == 0 ? null : new Grant.Turn(amount.rank(), rounds),
+            flow.grant(id, shard, share.queue(), count)));
+  }
+
+  private void notice(ShardBook shard, String queue, @Nullable WaitReason held) {
+    send(shard, Grant.notice(nextGrant++, queue, held));
+  }
+
+  private void send(ShardBook shard, Grant grant) {
+    outlet.send(layout.topics().grants(), shard.number, null, grant.encode());
+    sent = true;
   }
 
   /** Forgets workers that have gone, asks for mailboxes, and brings the figures up to date. */
@@ -320,7 +346,12 @@ public final class Dispatcher implements Stage {
     Map<String, Long> slots = new HashMap<>();
     demand.forEach(
         (queue, needed) ->
-            slots.put(queue, needed.update(supplies.getOrDefault(queue, List.of()), now)));
+            slots.put(
+                queue,
+                Math.min(
+                    needed.update(supplies.getOrDefault(queue, List.of()), now),
+                    flow.usableSlots(queue, needed.jobMs()))));
+    flow.keepOnly(supplies.keySet());
     figures = new Figures(pools, slots, queueWorkers());
   }
 

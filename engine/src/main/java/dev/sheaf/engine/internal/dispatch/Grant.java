@@ -2,6 +2,7 @@ package dev.sheaf.engine.internal.dispatch;
 
 import dev.sheaf.engine.internal.v1.V1Messages;
 import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wantsEndings whether the worker is to be told when each of these leases ends
  * @param askedAt copied into the delivery, so that the worker can tell how old that is
- * @param large whether the jobs are to be those with a large payload, or the others
+ * @param turn null unless tenants take turns in the queue
+ * @param terms null unless the queue has a limit of its own
  */
 public record Grant(
     long id,
@@ -21,7 +23,49 @@ public record Grant(
     String queue,
     int count,
     long askedAt,
-    boolean large) {
+    Lane lane,
+    @Nullable Turn turn,
+    @Nullable Terms terms) {
+  /**
+   * What keeps a grant within its queue's limits. No two clocks are compared: the shard may lease
+   * for {@code validMs} after it sent the offer behind the grant.
+   *
+   * @param items after leasing this many it must stop; 0 for any number
+   * @param held in a grant of no jobs, the limit that holds the queue, for the shard to show
+   */
+  public record Terms(
+      long offeredAt, long validMs, long items, boolean paced, @Nullable WaitReason held) {}
+
+  /**
+   * A worker runs its buffer by deadline, which would undo the turns. So all the jobs of one round
+   * compete with their queue's deadline, and each grant's are spread evenly over the round.
+   *
+   * @param round rises from one round of matching to the next
+   */
+  public record Turn(long deadline, long round) {
+    public long of(int job, int jobs) {
+      return (round << 16) + ((long) job << 16) / jobs;
+    }
+  }
+
+  /**
+   * A grant of no jobs. Its answer shows that the shard has dealt with all the grants before it.
+   */
+  public static Grant notice(long id, String queue, @Nullable WaitReason held) {
+    return new Grant(
+        id,
+        new WorkerId(0, 0),
+        "",
+        0,
+        false,
+        queue,
+        0,
+        0,
+        Lane.PLAIN,
+        null,
+        new Terms(0, 0, 0, false, held));
+  }
+
   /**
    * After this a grant gets an empty answer. It must be far longer than a grant takes to reach its
    * shard and be answered.

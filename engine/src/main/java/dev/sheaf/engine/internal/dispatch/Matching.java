@@ -5,13 +5,27 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** One round of giving the most urgent jobs to the workers that want them, in turn. */
 final class Matching {
+  /** What the dispatcher keeps about queues from one round to the next. */
+  interface Queues {
+    /** The same object throughout a round. */
+    Allowance allowance(String queue);
+
+    Shares shares(String queue, boolean large);
+  }
+
   /** The jobs of one shard's lane that go to one worker. */
-  record Share(WorkerBook worker, int shard, Lane lane) {}
+  record Share(WorkerBook worker, int shard, String queue, Lane lane) {}
+
+  /** {@code rank} is that of its {@link Source}. */
+  record Amount(int jobs, long rank) {
+    Amount plus(Amount later) {
+      return new Amount(jobs + later.jobs, rank);
+    }
+  }
 
   private static final class Want {
     final WorkerBook worker;
@@ -23,17 +37,30 @@ final class Matching {
     }
   }
 
-  private final Map<String, PriorityQueue<OfferCursor>> small = new HashMap<>();
-  private final Map<String, PriorityQueue<OfferCursor>> large = new HashMap<>();
+  private final Queues queues;
+  private final Map<String, Source> small = new HashMap<>();
+  private final Map<String, Source> large = new HashMap<>();
   private final Map<WorkerBook, Integer> roomForLarge = new HashMap<>();
-  private final Map<Share, Integer> shares = new LinkedHashMap<>();
+  private final Map<Share, Amount> shares = new LinkedHashMap<>();
   private final ArrayDeque<Want> idle = new ArrayDeque<>();
   private final ArrayDeque<Want> ahead = new ArrayDeque<>();
 
+  Matching(Queues queues) {
+    this.queues = queues;
+  }
+
   void offer(OfferCursor cursor) {
-    if (cursor.remaining() > 0) {
-      lanesLike(cursor)
-          .computeIfAbsent(cursor.lane.queue(), unused -> new PriorityQueue<>())
+    if (cursor.remaining() <= 0) {
+      return;
+    }
+    Allowance allowance = queues.allowance(cursor.queue);
+    boolean isLarge = cursor.ready.lane().isLarge();
+    if (allowance.jobs == 0) {
+      allowance.leftJobs = true;
+    } else if (allowance.admits(cursor)) {
+      (isLarge ? large : small)
+          .computeIfAbsent(
+              cursor.queue, queue -> new Source(allowance, queues.shares(queue, isLarge)))
           .add(cursor);
     }
   }
@@ -56,7 +83,7 @@ final class Matching {
    * Idle slots are served first, so that no job waits in one worker's buffer while another worker
    * could start it.
    */
-  Map<Share, Integer> shares() {
+  Map<Share, Amount> shares() {
     serve(idle);
     serve(ahead);
     return shares;
@@ -65,49 +92,65 @@ final class Matching {
   private void serve(ArrayDeque<Want> turns) {
     while (!turns.isEmpty() && hasSupply()) {
       Want want = turns.remove();
-      List<String> queues = want.worker.request.queues();
+      List<String> wanted = want.worker.request.queues();
       int room =
           large.isEmpty() ? 0 : roomForLarge.computeIfAbsent(want.worker, WorkerBook::roomForLarge);
-      PriorityQueue<OfferCursor> queue =
-          mostUrgent(small, queues, room > 0 ? mostUrgent(large, queues, null) : null);
-      if (queue == null) {
-        continue;
-      }
-      OfferCursor cursor = queue.remove();
-      // A worker that wants very many jobs takes several in one turn, to keep the round short. Its
-      // own buffer puts them back in order of deadline.
-      int jobs = 1 + Math.min(want.jobs, cursor.remaining()) / 64;
-      if (cursor.lane.large()) {
-        jobs = 1;
-        roomForLarge.put(want.worker, room - 1);
-      }
-      shares.merge(new Share(want.worker, cursor.shard, cursor.lane), jobs, Integer::sum);
-      cursor.advance(jobs);
-      if (cursor.remaining() > 0) {
-        queue.add(cursor);
-      } else if (queue.isEmpty()) {
-        lanesLike(cursor).remove(cursor.lane.queue());
-      }
-      want.jobs -= jobs;
-      if (want.jobs > 0) {
-        turns.add(want);
+      Source source = mostUrgent(small, wanted, room > 0 ? mostUrgent(large, wanted, null) : null);
+      if (source != null) {
+        want.jobs -= give(source, want, room);
+        if (want.jobs > 0) {
+          turns.add(want);
+        }
       }
     }
   }
 
-  private Map<String, PriorityQueue<OfferCursor>> lanesLike(OfferCursor cursor) {
-    return cursor.lane.large() ? large : small;
+  /** One worker's turn. Returns how many jobs it got. */
+  private int give(Source source, Want want, int room) {
+    OfferCursor cursor = source.next();
+    Allowance allowance = source.allowance;
+    Lane lane = cursor.ready.lane();
+    int most = (int) Math.min(allowance.jobs, Math.min(want.jobs, cursor.remaining()));
+    // A worker that wants very many jobs takes several in one turn, to keep the round short. Its
+    // own buffer puts them back in order of deadline.
+    int jobs =
+        lane.isLarge() || cursor.isFresh()
+            ? 1
+            : allowance.busyShards != null ? most : 1 + most / 64;
+    if (allowance.isBusy(cursor.shard)) {
+      jobs = 0;
+    } else {
+      shares.merge(
+          new Share(want.worker, cursor.shard, cursor.queue, lane),
+          new Amount(jobs, source.rank()),
+          Amount::plus);
+    }
+    if (lane.isLarge()) {
+      roomForLarge.put(want.worker, room - jobs);
+    }
+    source.take(cursor, jobs, allowance.busyShards != null);
+    if (allowance.busyShards != null) {
+      allowance.busyShards.add(cursor.shard);
+    }
+    allowance.jobs -= jobs;
+    if (source.isEmpty()) {
+      (lane.isLarge() ? large : small).remove(cursor.queue);
+    }
+    if (allowance.jobs == 0) {
+      allowance.leftJobs = small.containsKey(cursor.queue) || large.containsKey(cursor.queue);
+      small.remove(cursor.queue);
+      large.remove(cursor.queue);
+    }
+    return jobs;
   }
 
-  private static @Nullable PriorityQueue<OfferCursor> mostUrgent(
-      Map<String, PriorityQueue<OfferCursor>> supply,
-      List<String> queues,
-      @Nullable PriorityQueue<OfferCursor> rival) {
-    PriorityQueue<OfferCursor> best = rival;
+  private static @Nullable Source mostUrgent(
+      Map<String, Source> supply, List<String> queues, @Nullable Source rival) {
+    Source best = rival;
     for (String name : queues.isEmpty() ? supply.keySet() : queues) {
-      PriorityQueue<OfferCursor> queue = supply.get(name);
-      if (queue != null && (best == null || queue.element().compareTo(best.element()) < 0)) {
-        best = queue;
+      Source source = supply.get(name);
+      if (source != null && (best == null || source.compareTo(best) < 0)) {
+        best = source;
       }
     }
     return best;

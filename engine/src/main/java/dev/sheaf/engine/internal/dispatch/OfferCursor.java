@@ -1,28 +1,45 @@
 package dev.sheaf.engine.internal.dispatch;
 
+import dev.sheaf.protocol.internal.wire.QueueView;
 import java.util.List;
 
 /** A walk through the jobs that one shard offers in one lane, the most urgent first. */
 final class OfferCursor implements Comparable<OfferCursor> {
   final int shard;
-  final Lane lane;
+  final String queue;
+  final Offer.Ready ready;
   private final List<Offer.Mark> marks;
-  private final int ready;
   private int rank;
   private int mark;
   private long deadline;
   private long serial;
 
-  OfferCursor(int shard, Offer.Supply supply, boolean large, int alreadyGranted) {
+  OfferCursor(int shard, String queue, Offer.Ready ready, int alreadyGranted) {
     this.shard = shard;
-    this.lane = new Lane(supply.queue(), large);
-    this.marks = supply.lane(large);
-    this.ready = supply.ready(large);
+    this.queue = queue;
+    this.ready = ready;
+    this.marks = ready.marks();
     advance(alreadyGranted);
   }
 
+  /** Whether its next job is the first of a tenant that had none. */
+  boolean isFresh() {
+    return rank < ready.fresh();
+  }
+
+  /**
+   * The earliest deadline behind it, which is not its next job's if that is another tenant's turn.
+   */
+  long urgency() {
+    return QueueView.earlier(deadline, ready.passed());
+  }
+
+  long serial() {
+    return serial;
+  }
+
   int remaining() {
-    return ready - rank;
+    return ready.size() - rank;
   }
 
   /** Between two marks, deadlines are taken to be evenly spread. */

@@ -13,6 +13,11 @@ final class ShardBook {
   final ArrayDeque<OpenGrant> unanswered = new ArrayDeque<>();
   @Nullable Offer offer;
   long offeredAt;
+
+  /** When the dispatcher read that offer. */
+  long heardAt;
+
+  /** The last of this dispatcher's grants that it has answered, or 0. */
   long lastAnswered;
 
   /**
@@ -27,8 +32,48 @@ final class ShardBook {
    */
   boolean silent;
 
+  long probedAt;
+  private @Nullable Map<String, Offer.Supply> byQueue;
+  private boolean restrained;
+
   ShardBook(int number) {
     this.number = number;
+  }
+
+  void hear(Offer latest, long sentAt, long now) {
+    offer = latest;
+    offeredAt = sentAt;
+    heardAt = now;
+    byQueue = null;
+    restrained = latest.queues().stream().anyMatch(supply -> supply.restraints() != null);
+  }
+
+  void forget() {
+    offer = null;
+    byQueue = null;
+    restrained = false;
+    lastAnswered = 0;
+  }
+
+  /** Whether its offers count all that earlier dispatchers granted. */
+  boolean hasReported() {
+    return lastAnswered != 0;
+  }
+
+  /** What its last offer said of the queue, however old that is. */
+  Offer.@Nullable Supply lastSupply(String queue) {
+    if (byQueue == null) {
+      byQueue = new HashMap<>();
+      for (Offer.Supply supply : offer == null ? List.<Offer.Supply>of() : offer.queues()) {
+        byQueue.put(supply.queue(), supply);
+      }
+    }
+    return byQueue.get(queue);
+  }
+
+  Offer.@Nullable Restraints restraints(String queue) {
+    Offer.Supply supply = restrained ? lastSupply(queue) : null;
+    return supply == null ? null : supply.restraints();
   }
 
   /** Its queues, or none if its offer is stale. */
@@ -50,14 +95,19 @@ final class ShardBook {
     if (silent) {
       return;
     }
-    Map<Lane, Integer> granted = new HashMap<>();
-    unanswered.forEach(grant -> granted.merge(grant.lane(), grant.count(), Integer::sum));
+    Map<String, int[]> granted = new HashMap<>();
+    for (OpenGrant grant : unanswered) {
+      granted
+              .computeIfAbsent(grant.queue(), unused -> new int[Lane.ALL.size()])[
+              grant.lane().ordinal()] +=
+          grant.count();
+    }
     for (Offer.Supply supply : supplies(now)) {
-      for (boolean large : new boolean[] {false, true}) {
-        if (supply.ready(large) > 0) {
-          int taken = granted.getOrDefault(new Lane(supply.queue(), large), 0);
-          matching.offer(new OfferCursor(number, supply, large, taken));
-        }
+      int[] taken = granted.get(supply.queue());
+      for (Offer.Ready ready : supply.lanes()) {
+        matching.offer(
+            new OfferCursor(
+                number, supply.queue(), ready, taken == null ? 0 : taken[ready.lane().ordinal()]));
       }
     }
   }

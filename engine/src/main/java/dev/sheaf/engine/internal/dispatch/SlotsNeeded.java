@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * How many worker slots one queue needs to meet its deadlines: those for the jobs that keep
@@ -57,6 +58,15 @@ final class SlotsNeeded {
     long ready = supplies.stream().mapToLong(Offer.Supply::ready).sum();
     long slots =
         (long) Math.ceil(perMs * jobMs + Math.min((double) ready, forBacklog(supplies, now)));
+    List<Offer.Restraints> restraints =
+        supplies.stream().map(Offer.Supply::restraints).filter(Objects::nonNull).toList();
+    if (restraints.stream().anyMatch(each -> each.throttledMs() > 0)) {
+      ready = 0;
+    }
+    if (restraints.stream().anyMatch(each -> each.throttledMs() > 0 || each.tenantsHeld())) {
+      // Jobs arrive, but no slot could start them.
+      slots = Math.min(slots, ready + supplies.stream().mapToLong(Offer.Supply::inFlight).sum());
+    }
     // Never fewer than the slots that run long jobs, or a scaler would stop their workers. Short
     // jobs do not count: a backlog fills every slot there is, so the figure could only rise.
     slots =
@@ -71,6 +81,10 @@ final class SlotsNeeded {
     return peaks.getFirst().slots;
   }
 
+  double jobMs() {
+    return jobMs;
+  }
+
   /** Whether the queue has been empty for so long that its figure can go. */
   boolean isForgotten(long now) {
     return Math.abs(now - activeAt) > 10 * HOLD_MS;
@@ -79,9 +93,9 @@ final class SlotsNeeded {
   private double forBacklog(List<Offer.Supply> supplies, long now) {
     List<Due> dues = new ArrayList<>();
     for (Offer.Supply supply : supplies) {
-      for (List<Offer.Mark> lane : List.of(supply.lane(false), supply.lane(true))) {
+      for (Offer.Ready lane : supply.lanes()) {
         int rank = -1;
-        for (Offer.Mark mark : lane) {
+        for (Offer.Mark mark : lane.marks()) {
           dues.add(new Due(mark.deadline(), mark.rank() - rank));
           rank = mark.rank();
         }

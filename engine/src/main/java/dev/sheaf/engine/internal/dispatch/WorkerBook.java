@@ -39,7 +39,7 @@ final class WorkerBook {
   int roomForLarge() {
     int room = request.large();
     for (OpenGrant grant : unseen) {
-      room -= grant.lane().large() ? grant.count() : 0;
+      room -= grant.lane().isLarge() ? grant.count() : 0;
     }
     return room;
   }

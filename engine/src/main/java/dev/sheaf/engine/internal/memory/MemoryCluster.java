@@ -2,43 +2,40 @@ package dev.sheaf.engine.internal.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.engine.internal.dispatch.Grant;
-import dev.sheaf.engine.internal.dispatch.Lane;
+import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.route.Router;
 import dev.sheaf.engine.internal.shard.Shard;
 import dev.sheaf.engine.internal.shard.ShardSetting;
 import dev.sheaf.engine.internal.shard.state.CacheBudget;
 import dev.sheaf.engine.internal.shard.state.Census;
-import dev.sheaf.engine.internal.shard.state.TimeIndex;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The real router and shards on one thread, with a clock that only {@link #advance} moves. Every
- * record is delivered at once and in order, and no transaction aborts.
+ * The real router, shards and dispatcher on one thread, with a clock that only {@link #advance}
+ * moves. Every record is delivered at once and in order, and no transaction aborts.
  */
 public final class MemoryCluster implements Outlet {
   private static final long CACHE_BYTES = 16 << 20;
@@ -55,6 +52,11 @@ public final class MemoryCluster implements Outlet {
   private final ArrayDeque<Input> inTransit = new ArrayDeque<>();
   private final Map<String, List<byte[]>> written = new HashMap<>();
 
+  private final Set<String> ownTopics =
+      Set.of(topics.routed(), topics.results(), topics.offers(), topics.grants());
+  private final Dispatcher dispatcher;
+  private final Map<Integer, Long> seenGrants = new HashMap<>();
+  private Configuration configuration = Configuration.NONE;
   private long offset;
   private long now;
 
@@ -64,6 +66,8 @@ public final class MemoryCluster implements Outlet {
     this.now = now;
     stores = Stream.generate(MemoryStore::new).limit(shardCount).toList();
     router = new Router(layout, this, events);
+    // As if it had run for ever, so that every rate starts with its burst.
+    dispatcher = new Dispatcher(layout, this, events, 1);
     restart();
   }
 
@@ -142,9 +146,9 @@ public final class MemoryCluster implements Outlet {
       throw new IllegalStateException(
           "a record of " + value.length + " bytes is too large for " + topic);
     }
-    if (topic.equals(topics.routed()) || topic.equals(topics.results())) {
+    if (ownTopics.contains(topic)) {
       inTransit.add(new Input(topic, partition, offset++, now, value, null));
-    } else if (!topic.equals(topics.offers())) {
+    } else {
       written.computeIfAbsent(topic, unused -> new ArrayList<>()).add(value);
     }
   }
@@ -158,44 +162,39 @@ public final class MemoryCluster implements Outlet {
   public void needMailboxes(String pool, int members) {}
 
   @Override
+  public Configuration configuration() {
+    return configuration;
+  }
+
+  @Override
   public long foldedUpTo() {
     return inTransit.isEmpty() ? now : 0;
   }
 
   /**
-   * Leases the most urgent ready job of these queues (none for all), as a grant would. It stands in
-   * for the dispatcher, whose pacing needs time to pass.
+   * Leases the job of these queues (none for all) that a worker with one free slot would get now.
    */
   public Mail.@Nullable Leased lease(Collection<String> queues) {
-    record Candidate(int shard, Lane lane, TimeIndex.Entry first) {}
-    Optional<Candidate> best =
-        IntStream.range(0, shards.size())
-            .boxed()
-            .flatMap(
-                number ->
-                    shards.get(number).firstReady().entrySet().stream()
-                        .map(ready -> new Candidate(number, ready.getKey(), ready.getValue())))
-            .filter(candidate -> queues.isEmpty() || queues.contains(candidate.lane.queue()))
-            .min(Comparator.comparing(Candidate::first));
-    if (best.isEmpty()) {
-      return null;
+    // A grant that its shard could not fill, as after a failure there, leaves the others to try.
+    for (int tries = 0; tries <= shards.size(); tries++) {
+      ask(queues, 1);
+      ask(queues, 0);
+      List<byte[]> mail = drain(topics.batches(Topics.DEFAULT_POOL));
+      if (mail.isEmpty()) {
+        break;
+      }
+      Mail.Delivery delivery = (Mail.Delivery) Mail.decode(mail.get(0));
+      seenGrants.put(delivery.shard(), delivery.grant());
+      if (!delivery.jobs().isEmpty()) {
+        return delivery.jobs().get(0);
+      }
     }
-    Lane lane = best.get().lane;
-    Grant grant =
-        new Grant(
-            offset,
-            new WorkerId(1, 0),
-            Topics.DEFAULT_POOL,
-            0,
-            false,
-            lane.queue(),
-            1,
-            now,
-            lane.large());
-    produce(topics.grants(), best.get().shard, grant.encode(), null);
-    return ((Mail.Delivery) Mail.decode(drain(topics.batches(Topics.DEFAULT_POOL)).get(0)))
-        .jobs()
-        .get(0);
+    return null;
+  }
+
+  public void configure(Configuration changed) {
+    configuration = changed;
+    settle();
   }
 
   public void report(Mail.Leased leased, Result.Report report) {
@@ -205,18 +204,45 @@ public final class MemoryCluster implements Outlet {
         (part, record) -> produce(topics.results(), id.shard(), record, null));
   }
 
+  private void ask(Collection<String> queues, int jobs) {
+    WorkRequest request =
+        new WorkRequest(
+            new WorkerId(1, 0),
+            Topics.DEFAULT_POOL,
+            0,
+            List.copyOf(queues),
+            1,
+            jobs,
+            0,
+            now,
+            false,
+            seenGrants,
+            jobs);
+    produce(topics.leases(), 0, request.encode(), null);
+  }
+
+  private Stage readerOf(Input input) {
+    String topic = input.topic();
+    if (topic.equals(topics.offers()) || topic.equals(topics.leases())) {
+      return dispatcher;
+    }
+    return topic.equals(topics.enqueue()) ? router : shards.get(input.partition());
+  }
+
   private void settle() {
     boolean busy;
     do {
       for (Input input = inTransit.poll(); input != null; input = inTransit.poll()) {
-        (input.topic().equals(topics.enqueue()) ? router : shards.get(input.partition()))
-            .receive(input, now);
+        readerOf(input).receive(input, now);
       }
       router.beforeCommit(now);
       busy = false;
-      for (Stage shard : shards) {
+      for (Shard shard : shards) {
         busy |= shard.tick(now);
-        shard.beforeCommit(now);
+        shard.offerNow(now);
+      }
+      if (!busy && inTransit.isEmpty()) {
+        dispatcher.beforeCommit(now);
       }
     } while (busy || !inTransit.isEmpty());
   }

@@ -220,7 +220,9 @@ public final class Router implements Stage {
     Policy policy = routed.enqueue().policy();
     Idempotency once = routed.enqueue().idempotency();
     long hash;
-    if (policy.orderKey() != null) {
+    if (policy.tenant() != null) {
+      hash = policy.tenant().hashCode();
+    } else if (policy.orderKey() != null) {
       hash = policy.orderKey().hashCode();
     } else if (policy.batch() != null) {
       hash = policy.batch().key().hashCode();

@@ -8,6 +8,7 @@ import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.Request;
 import dev.sheaf.protocol.internal.wire.Status;
+import java.util.List;
 import java.util.function.Function;
 
 /** Answers clients' commands. One that has outlived its caller's timeout is dropped. */
@@ -30,13 +31,15 @@ final class Commands {
   }
 
   static Answer.Queues overview(ShardContext shard, long now) {
+    shard.queues.tenants.settle(now);
     return new Answer.Queues(
-        shard.queues.all().stream().map(QueueState::view).toList(), shard.intakeDelay.millis(now));
+        shard.queues.all().stream().map(queue -> queue.view(now)).toList(),
+        shard.intakeDelay.millis(now));
   }
 
   private static Answer run(ShardContext shard, Command command, long now) {
     if (command instanceof Command.Get get) {
-      return withJob(shard, get.serial(), job -> new Answer.Found(shard.view(job)));
+      return withJob(shard, get.serial(), job -> new Answer.Found(shard.view(job, now)));
     } else if (command instanceof Command.Errors errors) {
       return withJob(shard, errors.serial(), job -> new Answer.History(shard.errors.of(job)));
     } else if (command instanceof Command.Delete delete) {
@@ -53,11 +56,15 @@ final class Commands {
                   + Limits.QUEUES_IN_SHARD
                   + " paused queues is reached; resume one first");
     } else if (command instanceof Command.ListJobs list) {
-      return Scans.list(shard, list);
+      return Scans.list(shard, list, now);
     } else if (command instanceof Command.Sweep sweep) {
       return Scans.sweep(shard, sweep, now);
     } else if (command instanceof Command.Aside aside) {
       return SetAside.answer(shard, aside, now);
+    } else if (command instanceof Command.Tenants tenants) {
+      QueueState queue = shard.queues.find(tenants.queue());
+      return new Answer.Tenants(
+          queue == null ? List.of() : shard.queues.tenants.largest(queue, now));
     } else if (command instanceof Command.PayloadsInUse asked) {
       return new Answer.PayloadsInUse(Chunks.inUse(shard, asked.ids()));
     }
@@ -77,7 +84,7 @@ final class Commands {
 
   private static Answer retry(ShardContext shard, StoredJob job, long now) {
     return Repairs.retry(shard, job, now) || job.status == Status.READY
-        ? new Answer.Found(shard.view(job))
+        ? new Answer.Found(shard.view(job, now))
         : new Answer.Conflict(
             "job "
                 + shard.id(job)

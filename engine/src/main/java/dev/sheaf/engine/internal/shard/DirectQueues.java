@@ -1,5 +1,6 @@
 package dev.sheaf.engine.internal.shard;
 
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.shard.state.TimeIndex;
@@ -8,6 +9,7 @@ import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobJson;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the ready jobs of direct queues to their topics. A job is complete once it is written. */
 final class DirectQueues {
@@ -18,7 +20,7 @@ final class DirectQueues {
     boolean wrote = false;
     for (String name : shard.layout.directQueues()) {
       QueueState queue = shard.queues.find(name);
-      if (queue != null && !queue.isPaused() && queue.ready.size() > 0) {
+      if (queue != null && !queue.isPaused() && next(shard, queue, now) != null) {
         wrote |= drain(shard, queue, shard.layout.topics().direct(name), now);
       }
     }
@@ -30,12 +32,20 @@ final class DirectQueues {
       return false;
     }
     Slice slice = Slice.ofTick();
-    for (TimeIndex.Entry first = queue.ready.first();
+    for (TimeIndex.Entry first = next(shard, queue, now);
         first != null && slice.hasRoom();
-        first = queue.ready.first()) {
+        first = next(shard, queue, now)) {
       shard.workOn(first.serial(), slice, job -> write(shard, job, topic, now));
     }
     return true;
+  }
+
+  /** Jobs are written as fast as they come, so tenants take no turns. */
+  private static TimeIndex.@Nullable Entry next(ShardContext shard, QueueState queue, long now) {
+    shard.queues.tenants.settle(now);
+    TimeIndex.Entry plain = queue.lane(Lane.PLAIN).first();
+    TimeIndex.Entry ofTenant = queue.lane(Lane.TENANTS).first();
+    return plain == null || (ofTenant != null && ofTenant.compareTo(plain) < 0) ? ofTenant : plain;
   }
 
   private static void write(ShardContext shard, StoredJob job, String topic, long now) {
@@ -47,6 +57,6 @@ final class DirectQueues {
         topic,
         Outlet.BY_KEY,
         orderKey == null ? null : orderKey.getBytes(StandardCharsets.UTF_8),
-        Json.bytes(JobJson.job(shard.view(job, payload))));
+        Json.bytes(JobJson.job(shard.view(job, payload, now))));
   }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.engine.internal.shard;
 
 import dev.sheaf.engine.internal.stage.Outlet;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.Frame;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,11 @@ final class HeldOutlet implements Outlet {
     Frame.checkSize("a message", size);
     held.add(new Held(topic, partition, key, value));
     bytes += 100 + size;
+  }
+
+  @Override
+  public Configuration configuration() {
+    return outlet.configuration();
   }
 
   @Override

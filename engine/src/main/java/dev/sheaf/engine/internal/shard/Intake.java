@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes in an enqueue: as a duplicate, into an open batch, or as new jobs. */
 final class Intake {
+  private record Added(StoredJob job, Events.Intake intake) {}
+
   private Intake() {}
 
   /** Takes in one record of enqueues, which a router wrote at {@code routedAt}. */
@@ -54,28 +56,43 @@ final class Intake {
   private static void accept(ShardContext shard, Routed routed, long now) {
     Policy policy = routed.enqueue().policy();
     Idempotency once = routed.enqueue().idempotency();
-    if (once == null) {
-      answer(shard, routed, add(shard, routed, now));
-      return;
-    }
-    byte[] key = shard.receipts.key(policy, once);
-    Answer.Accepted receipt = shard.receipts.ofResend(key, policy, routed.acceptedAt());
+    byte[] key = once == null ? null : shard.receipts.key(policy, once);
+    Answer.Accepted receipt =
+        key == null ? null : shard.receipts.ofResend(key, policy, routed.acceptedAt());
+    Events.Intake intake = Events.Intake.DUPLICATE;
     if (receipt == null) {
-      receipt = add(shard, routed, now);
-      if (receipt != null) {
-        shard.receipts.keep(key, routed.acceptedAt() + once.windowMs(), receipt);
+      Added added = add(shard, routed, now);
+      if (added == null) {
+        return;
+      }
+      intake = added.intake;
+      if (key != null || routed.caller() != null) {
+        receipt =
+            new Answer.Accepted(
+                shard.view(added.job, null, now),
+                intake == Events.Intake.FOLDED,
+                intake == Events.Intake.DUPLICATE);
+        if (key != null && once != null) {
+          shard.receipts.keep(key, routed.acceptedAt() + once.windowMs(), receipt);
+        }
       }
     }
-    answer(shard, routed, receipt);
+    shard.events.enqueued(policy.queue(), intake);
+    if (intake == Events.Intake.DUPLICATE) {
+      Chunks.freeUnlessHeld(shard, policy);
+    }
+    if (receipt != null) {
+      shard.layout.reply(shard.outlet, routed.caller(), receipt);
+    }
   }
 
   /** Returns null if it refuses the enqueue. */
-  private static Answer.@Nullable Accepted add(ShardContext shard, Routed routed, long now) {
+  private static @Nullable Added add(ShardContext shard, Routed routed, long now) {
     ValidEnqueue enqueue = routed.enqueue();
     Policy policy = enqueue.policy();
-    StoredJob holder = policy.unique() == null ? null : shard.jobs.holderOf(policy.unique());
+    StoredJob holder = policy.unique() == null ? null : shard.jobs.holderOf(policy);
     if (holder != null) {
-      return new Answer.Accepted(shard.view(holder, null), false, true);
+      return new Added(holder, Events.Intake.DUPLICATE);
     }
     if (!shard.queues.admits(policy.queue())) {
       String problem =
@@ -90,20 +107,7 @@ final class Intake {
     StoredJob open =
         policy.batch() == null || enqueue.future() ? null : shard.jobs.openBatch(policy);
     return open != null && Folding.foldOrSeal(shard, open, enqueue, now)
-        ? new Answer.Accepted(shard.view(open, null), true, false)
-        : new Answer.Accepted(shard.view(NewJobs.open(shard, routed, now), null), false, false);
-  }
-
-  private static void answer(ShardContext shard, Routed routed, Answer.@Nullable Accepted receipt) {
-    if (receipt == null) {
-      return;
-    }
-    Policy policy = routed.enqueue().policy();
-    Events.Intake intake = receipt.folded() ? Events.Intake.FOLDED : Events.Intake.CREATED;
-    shard.events.enqueued(policy.queue(), receipt.duplicate() ? Events.Intake.DUPLICATE : intake);
-    if (receipt.duplicate()) {
-      Chunks.freeUnlessHeld(shard, policy);
-    }
-    shard.layout.reply(shard.outlet, routed.caller(), receipt);
+        ? new Added(open, Events.Intake.FOLDED)
+        : new Added(NewJobs.open(shard, routed, now), Events.Intake.CREATED);
   }
 }

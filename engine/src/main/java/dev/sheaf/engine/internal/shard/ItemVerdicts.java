@@ -50,7 +50,8 @@ final class ItemVerdicts {
       return;
     }
     if (!rest.isEmpty()) {
-      // The run was snoozed or killed, which must not apply to the items that are to be retried.
+      // The run was snoozed, throttled or killed, which must not apply to the items that are to be
+      // retried.
       StoredJob others = shard.lifecycle.child(job, pick(all, rest), now);
       shard.orderKeys.join(others, job);
       JobOutcomes.apply(shard, others, outcome, now);

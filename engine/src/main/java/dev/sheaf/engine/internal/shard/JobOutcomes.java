@@ -8,7 +8,10 @@ import dev.sheaf.protocol.internal.wire.Outcome;
 import java.util.Objects;
 import java.util.SplittableRandom;
 
-/** What an outcome does to a job as a whole: success, snooze, kill, or failure with its retry. */
+/**
+ * What an outcome does to a job as a whole: success, snooze, throttle, kill, or failure with its
+ * retry.
+ */
 final class JobOutcomes {
   private static final Failure NO_REASON = Failure.of("the handler gave no reason");
 
@@ -19,6 +22,7 @@ final class JobOutcomes {
     switch (outcome.kind()) {
       case DONE -> shard.lifecycle.complete(job, now);
       case SNOOZED -> shard.lifecycle.runAgainAt(job, now + outcome.time(), now);
+      case THROTTLED, TENANT_THROTTLED -> shard.lifecycle.requeue(job);
       case KILLED -> kill(shard, job, failure, now);
       case FAILED -> {
         if (outcome.time() == 0 && Bisection.applies(job)) {

@@ -149,6 +149,9 @@ final class LeaseClocks {
   /** Ends the job's lease, and tells its worker if that asked to be told. */
   void end(StoredJob job) {
     requireNonNull(clocks.remove(job.serial));
+    if (shard.limitsOf(job.policy.queue()).capsConcurrency()) {
+      shard.offering.makeDue();
+    }
     StoredJob.Listener listener = job.listener;
     if (listener != null) {
       String topic = shard.layout.topics().batches(listener.pool());

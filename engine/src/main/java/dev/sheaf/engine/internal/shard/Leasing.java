@@ -5,6 +5,8 @@ import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.shard.state.TimeIndex;
 import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.protocol.internal.config.Rate;
+import dev.sheaf.protocol.internal.enqueue.Times;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Status;
 import java.util.ArrayList;
@@ -21,33 +23,73 @@ final class Leasing {
 
   static void answer(ShardContext shard, Grant grant, long grantedAt, long now) {
     QueueState queue = shard.queues.find(grant.queue());
-    List<Mail.Leased> record = new ArrayList<>();
-    if (hasMailbox(shard, grant)
-        && queue != null
-        && !queue.isPaused()
-        && now - shard.grantLateness.adjust(grantedAt, now) <= Grant.EXPIRY_MS
-        && !shard.isDirect(queue.name)) {
-      int recordBytes = 0;
-      int grantBytes = 0;
-      for (int i = 0; i < grant.count() && grantBytes < GRANT_BYTES; i++) {
-        TimeIndex.Entry first = queue.lane(grant.large()).first();
-        if (first == null) {
-          break;
-        }
-        shard.currentJob = first.serial();
-        Mail.Leased leased = lease(shard, shard.jobs.get(first.serial()), first.at(), grant, now);
-        shard.currentJob = StoredJob.NONE;
-        shard.jobs.trim();
-        int bytes = leased.job().encodedSize();
-        if (!record.isEmpty() && recordBytes + bytes > RECORD_BYTES) {
-          deliver(shard, grant, record);
-          record.clear();
-          recordBytes = 0;
-        }
-        record.add(leased);
-        recordBytes += bytes;
-        grantBytes += bytes;
+    Grant.Terms terms = grant.terms();
+    if (grant.count() == 0 && terms != null) {
+      if (queue != null) {
+        queue.notice(terms.held(), now);
       }
+      shard.offering.answered(grant);
+    } else if (queue != null && mayLease(shard, queue, grant, grantedAt, now)) {
+      leaseFrom(shard, queue, grant, now);
+    } else {
+      deliver(shard, grant, List.of());
+    }
+  }
+
+  private static boolean mayLease(
+      ShardContext shard, QueueState queue, Grant grant, long grantedAt, long now) {
+    Grant.Terms terms = grant.terms();
+    // A grant behind an offer from before this shard's start may have been answered before.
+    boolean withinTerms =
+        terms == null
+            ? shard.limitsOf(queue.name).whole().isNone()
+            : terms.offeredAt() >= shard.startedAt
+                && now >= terms.offeredAt()
+                && now - terms.offeredAt() <= terms.validMs();
+    return now - shard.grantLateness.adjust(grantedAt, now) <= Grant.EXPIRY_MS
+        && withinTerms
+        && hasMailbox(shard, grant)
+        && !queue.isPaused()
+        && !queue.isThrottled(grant.lane(), now)
+        && !shard.isDirect(queue.name);
+  }
+
+  private static void leaseFrom(ShardContext shard, QueueState queue, Grant grant, long now) {
+    long mostItems =
+        grant.terms() == null || grant.terms().items() == 0
+            ? Long.MAX_VALUE
+            : grant.terms().items();
+    List<Mail.Leased> record = new ArrayList<>();
+    int recordBytes = 0;
+    int grantBytes = 0;
+    long items = 0;
+    for (int i = 0; i < grant.count() && grantBytes < GRANT_BYTES && items < mostItems; i++) {
+      shard.queues.tenants.settle(now);
+      TimeIndex.Entry first = queue.lane(grant.lane()).first();
+      if (first == null) {
+        break;
+      }
+      shard.currentJob = first.serial();
+      Mail.Leased leased = lease(shard, shard.jobs.get(first.serial()), first.at(), grant, i, now);
+      shard.currentJob = StoredJob.NONE;
+      shard.jobs.trim();
+      int bytes = leased.job().encodedSize();
+      if (!record.isEmpty() && recordBytes + bytes > RECORD_BYTES) {
+        deliver(shard, grant, record);
+        record.clear();
+        recordBytes = 0;
+      }
+      record.add(leased);
+      recordBytes += bytes;
+      grantBytes += bytes;
+      items += Math.max(1, leased.job().items());
+      queue.startedJobs++;
+    }
+    queue.startedItems += items;
+    Rate rate = shard.limitsOf(queue.name).whole().rate();
+    if (items > mostItems && rate != null) {
+      shard.queues.owe(
+          queue, (long) Math.min(Times.LAST_MS, (items - mostItems) / rate.eachMs()), now);
     }
     deliver(shard, grant, record);
   }
@@ -57,7 +99,8 @@ final class Leasing {
   }
 
   private static Mail.Leased lease(
-      ShardContext shard, StoredJob job, long rank, Grant grant, long now) {
+      ShardContext shard, StoredJob job, long deadline, Grant grant, int place, long now) {
+    boolean paced = job.policy.tenant() != null && shard.queues.tenants.started(job, now);
     shard.lifecycle.dequeue(job, Events.Seal.LEASE, now);
     job.status = Status.IN_FLIGHT;
     job.token = shard.counters.nextToken();
@@ -67,7 +110,16 @@ final class Leasing {
             : null;
     shard.jobs.save(job);
     shard.clocks.start(job, now);
-    return new Mail.Leased(job.token, job.suspect, rank, shard.view(job));
+    Grant.Turn turn = grant.turn();
+    long rank = turn == null ? deadline : Math.min(deadline, turn.deadline());
+    paced |= grant.terms() != null && grant.terms().paced();
+    return new Mail.Leased(
+        job.token,
+        job.suspect,
+        rank,
+        shard.view(job, now),
+        paced,
+        turn == null ? 0 : turn.of(place, grant.count()));
   }
 
   /** Even an empty delivery tells the worker and the dispatcher to stop waiting for the grant. */

@@ -25,7 +25,7 @@ import java.nio.charset.StandardCharsets;
  *           -> scheduled    no longer quiet; put off, because the shard threw on it
  * in_flight -> completed
  *           -> scheduled    a failure or a snooze
- *           -> ready        handed back, lapsed or stalled
+ *           -> ready        handed back, throttled, lapsed or stalled
  *           -> dead         killed, out of retries, or the fifth stall
  *           -> (halves)     bisected
  * dead      -> ready        by hand
@@ -111,7 +111,8 @@ final class Lifecycle {
     byte[] payload = shard.payloads.json(job);
     shard.events.ended(job.policy.queue(), Events.Ending.DEAD);
     finish(job, Status.DEAD, job.policy.effectiveRetention().deadMs(), now);
-    ObjectNode json = JobJson.job(shard.view(job, payload)).set("error", JobJson.error(lastError));
+    ObjectNode json =
+        JobJson.job(shard.view(job, payload, now)).set("error", JobJson.error(lastError));
     shard.outlet.send(
         shard.layout.topics().dead(),
         Outlet.BY_KEY,

@@ -61,11 +61,17 @@ final class Results {
       return job.deleted ? new Answer.NotFound() : new Answer.Done();
     }
     return new Answer.Found(
-        shard.jobs.find(job.serial) != null ? shard.view(job) : shard.view(job, delivered));
+        shard.jobs.find(job.serial) != null
+            ? shard.view(job, now)
+            : shard.view(job, delivered, now));
   }
 
   private static void finish(ShardContext shard, StoredJob job, Outcome outcome, long now) {
     shard.clocks.end(job);
+    boolean onlyTenant = outcome.kind() == Outcome.Kind.TENANT_THROTTLED;
+    if (onlyTenant || outcome.kind() == Outcome.Kind.THROTTLED) {
+      shard.queues.throttle(job.policy, onlyTenant, now + outcome.time());
+    }
     if (job.deleted) {
       shard.lifecycle.remove(job, now);
       return;

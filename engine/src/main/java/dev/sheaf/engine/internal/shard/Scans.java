@@ -19,7 +19,7 @@ final class Scans {
 
   private Scans() {}
 
-  static Answer.Page list(ShardContext shard, Command.ListJobs command) {
+  static Answer.Page list(ShardContext shard, Command.ListJobs command, long now) {
     List<JobView> page = new ArrayList<>();
     Slice slice = Slice.ofCommand();
     int[] bytes = {0};
@@ -36,7 +36,7 @@ final class Scans {
               if (page.size() >= Math.max(1, command.limit())) {
                 return false;
               }
-              JobView view = command.payloads() ? shard.view(job) : shard.view(job, null);
+              JobView view = command.payloads() ? shard.view(job, now) : shard.view(job, null, now);
               bytes[0] += view.encodedSize();
               return (page.isEmpty() || bytes[0] <= PAGE_BYTES) && page.add(view);
             });

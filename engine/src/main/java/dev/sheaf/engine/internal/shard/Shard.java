@@ -1,9 +1,6 @@
 package dev.sheaf.engine.internal.shard;
 
-import dev.sheaf.engine.internal.dispatch.Lane;
-import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
-import dev.sheaf.engine.internal.shard.state.TimeIndex;
 import dev.sheaf.engine.internal.stage.Attempt;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Stage;
@@ -12,9 +9,7 @@ import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,17 +111,10 @@ public final class Shard implements Stage {
     return figures;
   }
 
-  /** The most urgent job of each queue, by its lane. */
-  public Map<Lane, TimeIndex.Entry> firstReady() {
-    Map<Lane, TimeIndex.Entry> firsts = new HashMap<>();
-    for (QueueState queue : shard.queues.all()) {
-      Lane lane = new Lane(queue.name, queue.isLargeFirst());
-      TimeIndex.Entry first = queue.isPaused() ? null : queue.lane(lane.large()).first();
-      if (first != null) {
-        firsts.put(lane, first);
-      }
-    }
-    return firsts;
+  /** Offers what is new at once, for a cluster whose clock stands still. */
+  public void offerNow(long now) {
+    shard.offering.hurry();
+    beforeCommit(now);
   }
 
   private void run(ShardSteps.Chore chore, long now) {

@@ -19,6 +19,8 @@ import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.FailureLog;
 import dev.sheaf.engine.internal.stage.Lateness;
 import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.protocol.internal.config.Configuration;
+import dev.sheaf.protocol.internal.config.QueueLimits;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import java.util.function.Consumer;
@@ -58,6 +60,8 @@ final class ShardContext {
   final Timers timers = new Timers(this);
   final Offering offering;
   final LeaseClocks clocks;
+  final long startedAt;
+  private Configuration configuration;
 
   /** The job that a grant or a timer is working on, and that is to blame if it throws. */
   long currentJob = StoredJob.NONE;
@@ -70,7 +74,9 @@ final class ShardContext {
     outlet = new HeldOutlet(setting.outlet());
     store = new BufferedStore(setting.store());
     counters = new ShardCounters(store, layout.shards());
-    queues = new Queues(store);
+    configuration = outlet.configuration();
+    startedAt = earlier != null ? earlier.startedAt : now;
+    queues = new Queues(store, this::limitsOf, setting.cache().shareBytes());
     payloads = new Payloads(store);
     jobs = new Jobs(store, queues, payloads, setting.cache());
     errors = new Errors(store);
@@ -85,6 +91,27 @@ final class ShardContext {
     grantLateness = earlier != null ? earlier.grantLateness : new Lateness();
     offering = new Offering(this, earlier != null ? earlier.offering : null);
     clocks = new LeaseClocks(this, earlier != null ? earlier.clocks : null, now);
+  }
+
+  /** Direct queues take no limits. */
+  QueueLimits limitsOf(String queue) {
+    return configuration.queues().isEmpty() || isDirect(queue)
+        ? QueueLimits.NONE
+        : configuration.queue(queue);
+  }
+
+  /** Applies a change of the configuration to the jobs that wait, if there was one. */
+  @SuppressWarnings("ReferenceEquality") // It is the same object until it changes.
+  void followConfiguration() {
+    Configuration earlier = configuration;
+    configuration = outlet.configuration();
+    if (configuration != earlier) {
+      for (QueueState queue : queues.all()) {
+        if (!earlier.queue(queue.name).equals(configuration.queue(queue.name))) {
+          queues.tenants.reconsider(queue);
+        }
+      }
+    }
   }
 
   /**
@@ -119,11 +146,11 @@ final class ShardContext {
     return queues.get(job.policy.queue());
   }
 
-  JobView view(StoredJob job) {
-    return view(job, payloads.json(job));
+  JobView view(StoredJob job, long now) {
+    return view(job, payloads.json(job), now);
   }
 
-  JobView view(StoredJob job, byte @Nullable [] payload) {
+  JobView view(StoredJob job, byte @Nullable [] payload, long now) {
     return new JobView(
         id(job),
         job.policy,
@@ -142,7 +169,8 @@ final class ShardContext {
             job.purgeAt),
         job.parent == StoredJob.NONE ? null : new JobId(job.parent, number),
         job.reasons,
-        payload);
+        payload,
+        Waiting.reasonOf(this, job, now));
   }
 
   /** Encodes all that has changed in memory. This may still throw, so the writes are still held. */

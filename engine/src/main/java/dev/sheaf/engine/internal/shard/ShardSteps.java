@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 final class ShardSteps {
   /** The work that a shard does because time has passed, and not for a record. */
   enum Chore {
+    TENANTS,
     LEASES,
     TIMERS,
     DIRECT_QUEUES,
@@ -55,6 +56,10 @@ final class ShardSteps {
   static boolean run(ShardContext shard, Chore chore, long now) {
     shard.jobs.trim();
     return switch (chore) {
+      case TENANTS -> {
+        shard.followConfiguration();
+        yield shard.queues.tenants.tick(now);
+      }
       case LEASES -> LapsedLeases.run(shard, now);
       case TIMERS -> shard.timers.run(now);
       case DIRECT_QUEUES -> DirectQueues.drain(shard, now);

@@ -1,5 +1,6 @@
 package dev.sheaf.engine.internal.stage;
 
+import dev.sheaf.protocol.internal.config.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Where a {@link Stage} sends records. No call waits for the network. */
@@ -24,4 +25,7 @@ public interface Outlet {
    * by minutes. What a waiting enqueue could still need is kept until this passes it.
    */
   long foldedUpTo();
+
+  /** The configuration as this instance knows it now. It is the same object until that changes. */
+  Configuration configuration();
 }

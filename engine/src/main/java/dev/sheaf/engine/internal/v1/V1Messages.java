@@ -1,6 +1,7 @@
 package dev.sheaf.engine.internal.v1;
 
 import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.dispatch.Offer;
 import dev.sheaf.engine.internal.route.Routed;
 import dev.sheaf.protocol.internal.enqueue.Payload;
@@ -36,7 +37,8 @@ public final class V1Messages {
   }
 
   public static Offer readOffer(In in) {
-    return new Offer(in.count(), in.number(), in.list(V1Messages::readSupply), Offer.Intake.PROMPT);
+    return new Offer(
+        in.count(), in.number(), in.list(V1Messages::readSupply), Offer.Intake.PROMPT, 0, 0);
   }
 
   public static Grant readGrant(In in) {
@@ -49,7 +51,9 @@ public final class V1Messages {
         in.text(),
         in.count(),
         in.number(),
-        false);
+        Lane.PLAIN,
+        null,
+        null);
   }
 
   private static Policy readPolicy(In in, List<Policy> policies) {
@@ -70,9 +74,12 @@ public final class V1Messages {
     return new Offer.Supply(
         in.text(),
         in.flag(),
-        in.list(i -> new Offer.Mark(i.count(), i.number(), i.number())),
+        List.of(
+            new Offer.Ready(
+                Lane.PLAIN, in.list(i -> new Offer.Mark(i.count(), i.number(), i.number())))),
         in.count(),
-        new Offer.Activity(in.number(), in.number(), in.number()),
+        new Offer.Activity(in.number(), in.number(), in.number(), 0, 0),
+        0,
         null);
   }
 }

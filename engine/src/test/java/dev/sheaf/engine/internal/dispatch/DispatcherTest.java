@@ -124,7 +124,8 @@ class DispatcherTest {
   }
 
   private void offer(int shard, long lastGrant, long... deadlines) {
-    Offer offer = new Offer(shard, lastGrant, List.of(supply("q", deadlines)), Offer.Intake.PROMPT);
+    Offer offer =
+        new Offer(shard, lastGrant, List.of(supply("q", deadlines)), Offer.Intake.PROMPT, 0, 0);
     receive(TOPICS.offers(), offer.encode());
   }
 

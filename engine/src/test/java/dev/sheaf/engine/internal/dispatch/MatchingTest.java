@@ -5,6 +5,7 @@ import static dev.sheaf.engine.internal.dispatch.Snapshots.request;
 import static dev.sheaf.engine.internal.dispatch.Snapshots.supply;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.engine.internal.stage.RecordingOutlet;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.ArrayList;
@@ -13,13 +14,15 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MatchingTest {
-  private final Matching matching = new Matching();
+  private final Matching matching =
+      new Matching(
+          new FlowControl(List.of(), new RecordingOutlet(), (shard, queue, held) -> {}, 0));
 
   @Test
   void earliestDeadlinesOfAllShardsAndQueuesGoFirst() {
-    matching.offer(new OfferCursor(0, supply("a", 10, 50), false, 0));
-    matching.offer(new OfferCursor(1, supply("a", 20, 30), false, 0));
-    matching.offer(new OfferCursor(1, supply("b", 40, 60), false, 0));
+    offer(0, supply("a", 10, 50), 0);
+    offer(1, supply("a", 20, 30), 0);
+    offer(1, supply("b", 40, 60), 0);
     matching.want(worker(1), 4, 0);
     assertThat(shares())
         .containsExactly(
@@ -30,15 +33,15 @@ class MatchingTest {
 
   @Test
   void workerGetsOnlyItsOwnQueues() {
-    matching.offer(new OfferCursor(0, supply("urgent", 10), false, 0));
-    matching.offer(new OfferCursor(0, supply("mine", 99), false, 0));
+    offer(0, supply("urgent", 10), 0);
+    offer(0, supply("mine", 99), 0);
     matching.want(worker(1, "mine", "empty"), 4, 0);
     assertThat(shares()).containsExactly("worker 1: 1 of mine in shard 0");
   }
 
   @Test
   void workersTakeTurns() {
-    matching.offer(new OfferCursor(0, supply("a", 1, 2, 3), false, 0));
+    offer(0, supply("a", 1, 2, 3), 0);
     matching.want(worker(1), 4, 0);
     matching.want(worker(2), 4, 0);
     assertThat(shares())
@@ -47,7 +50,7 @@ class MatchingTest {
 
   @Test
   void noJobGoesToABufferWhileASlotIsIdle() {
-    matching.offer(new OfferCursor(0, supply("a", 1, 2, 3), false, 0));
+    offer(0, supply("a", 1, 2, 3), 0);
     matching.want(worker(1), 0, 9);
     matching.want(worker(2), 2, 0);
     assertThat(shares())
@@ -56,17 +59,17 @@ class MatchingTest {
 
   @Test
   void jobsAlreadyGrantedNoLongerCompete() {
-    matching.offer(new OfferCursor(0, supply("a", 10, 90), false, 1));
-    matching.offer(new OfferCursor(1, supply("a", 50), false, 0));
-    matching.offer(new OfferCursor(2, supply("a", 5), false, 1));
+    offer(0, supply("a", 10, 90), 1);
+    offer(1, supply("a", 50), 0);
+    offer(2, supply("a", 5), 1);
     matching.want(worker(1), 1, 0);
     assertThat(shares()).containsExactly("worker 1: 1 of a in shard 1");
   }
 
   @Test
   void deadlinesBetweenTwoMarksAreTakenToBeEvenlySpread() {
-    matching.offer(new OfferCursor(0, backlog("a", 11, 0, 100), false, 0));
-    matching.offer(new OfferCursor(1, supply("a", 45, 99), false, 0));
+    offer(0, backlog("a", 11, 0, 100), 0);
+    offer(1, supply("a", 45, 99), 0);
     matching.want(worker(1), 7, 0);
     assertThat(shares())
         .containsExactly("worker 1: 6 of a in shard 0", "worker 1: 1 of a in shard 1");
@@ -74,21 +77,15 @@ class MatchingTest {
 
   @Test
   void largeJobsGoOnlyWhereThereIsRoomAndHoldUpNoOthers() {
-    Offer.Supply both =
-        new Offer.Supply(
-            "a",
-            false,
-            supply("a", 50, 60, 70).marks(),
-            0,
-            Snapshots.QUIET,
-            supply("a", 1, 2, 3).marks());
-    matching.offer(new OfferCursor(0, both, false, 0));
-    matching.offer(new OfferCursor(0, both, true, 0));
+    offer(0, supply("a", 50, 60, 70), 0);
+    matching.offer(
+        new OfferCursor(
+            0, "a", new Offer.Ready(Lane.LARGE, supply("a", 1, 2, 3).lanes().get(0).marks()), 0));
     WorkerBook roomy =
         new WorkerBook(
             new WorkRequest(
                 new WorkerId(2, 0), "default", 2, List.of(), 4, 1, 1, 0, false, Map.of(), 2));
-    roomy.unseen.add(new OpenGrant(1, new ShardBook(1), new Lane("b", true), 1, 0));
+    roomy.unseen.add(new OpenGrant(1, new ShardBook(1), "b", Lane.LARGE, 1, 0));
     matching.want(worker(1), 2, 0);
     matching.want(roomy, 1, 1);
 
@@ -97,6 +94,10 @@ class MatchingTest {
             "worker 1: 2 of a in shard 0",
             "worker 2: 1 of a, large, in shard 0",
             "worker 2: 1 of a in shard 0");
+  }
+
+  private void offer(int shard, Offer.Supply supply, int granted) {
+    matching.offer(new OfferCursor(shard, supply.queue(), supply.lanes().get(0), granted));
   }
 
   private static WorkerBook worker(int number, String... queues) {
@@ -113,8 +114,8 @@ class MatchingTest {
                     "worker %d: %d of %s in shard %d"
                         .formatted(
                             share.worker().request.mailbox(),
-                            jobs,
-                            share.lane().queue() + (share.lane().large() ? ", large," : ""),
+                            jobs.jobs(),
+                            share.queue() + (share.lane().isLarge() ? ", large," : ""),
                             share.shard())));
     return shares;
   }

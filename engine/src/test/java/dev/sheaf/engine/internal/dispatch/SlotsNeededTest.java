@@ -21,7 +21,7 @@ class SlotsNeededTest {
 
   @Test
   void backlogNeedsEnoughToFinishByItsDeadlineOnceNewWorkersHaveStarted() {
-    needed.record(new Offer.Activity(0, 10, 10 * 500), START);
+    needed.record(new Offer.Activity(0, 10, 10 * 500, 0, 0), START);
     assertThat(needed.update(List.of(due(10_000, 45_000 + 250_000)), START)).isEqualTo(20);
   }
 
@@ -35,20 +35,20 @@ class SlotsNeededTest {
   @Test
   void steadyArrivalsNeedTheirRateTimesTheJobTime() {
     for (long at = 0; at < MINUTE; at += 1_000) {
-      needed.record(new Offer.Activity(10, 10, 10 * 450), START + at);
+      needed.record(new Offer.Activity(10, 10, 10 * 450, 0, 0), START + at);
     }
     assertThat(needed.update(List.of(), START + MINUTE)).isEqualTo(5);
   }
 
   @Test
   void oneBurstDoesNotCountAsARate() {
-    needed.record(new Offer.Activity(100_000, 0, 0), START);
+    needed.record(new Offer.Activity(100_000, 0, 0, 0, 0), START);
     assertThat(needed.update(List.of(), START + 20_000)).isZero();
   }
 
   @Test
   void slotsOnLongJobsOfEveryShardStayNeeded() {
-    Offer.Supply running = new Offer.Supply("q", false, List.of(), 5, QUIET, null);
+    Offer.Supply running = new Offer.Supply("q", false, List.of(), 5, QUIET, 0, null);
     assertThat(needed.update(List.of(running, running), START)).isEqualTo(10);
   }
 
@@ -63,7 +63,8 @@ class SlotsNeededTest {
   void pauseEndsTheNeedAtOnce() {
     needed.update(List.of(due(3_000, 0)), START);
     assertThat(
-            needed.update(List.of(new Offer.Supply("q", true, List.of(), 0, QUIET, null)), START))
+            needed.update(
+                List.of(new Offer.Supply("q", true, List.of(), 0, QUIET, 0, null)), START))
         .isZero();
   }
 

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 
 /** Offers and work requests, with only what a test cares about. */
 final class Snapshots {
-  static final Offer.Activity QUIET = new Offer.Activity(0, 0, 0);
+  static final Offer.Activity QUIET = new Offer.Activity(0, 0, 0, 0, 0);
 
   private Snapshots() {}
 
@@ -18,14 +18,16 @@ final class Snapshots {
         IntStream.range(0, deadlines.length)
             .mapToObj(rank -> new Offer.Mark(rank, deadlines[rank], rank + 1))
             .toList();
-    return new Offer.Supply(queue, false, marks, 0, QUIET, null);
+    return new Offer.Supply(
+        queue, false, List.of(new Offer.Ready(Lane.PLAIN, marks)), 0, QUIET, 0, null);
   }
 
   /** A queue whose ready jobs have deadlines spread evenly from the first to the last. */
   static Offer.Supply backlog(String queue, int jobs, long first, long last) {
     List<Offer.Mark> marks =
         List.of(new Offer.Mark(0, first, 1), new Offer.Mark(jobs - 1, last, jobs));
-    return new Offer.Supply(queue, false, marks, 0, QUIET, null);
+    return new Offer.Supply(
+        queue, false, List.of(new Offer.Ready(Lane.PLAIN, marks)), 0, QUIET, 0, null);
   }
 
   /** From a worker of four slots, whose mailbox has its own number. */

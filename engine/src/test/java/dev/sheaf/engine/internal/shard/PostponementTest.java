@@ -5,6 +5,7 @@ import static dev.sheaf.engine.internal.memory.MemoryService.TOPICS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.engine.internal.dispatch.Grant;
+import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.memory.MemoryService;
 import dev.sheaf.engine.internal.stage.BreakableEvents;
 import dev.sheaf.protocol.internal.wire.JobId;
@@ -20,7 +21,8 @@ class PostponementTest {
   void jobThatMakesAGrantThrowIsPutOffAtNoCost() {
     JobId id = service.enqueue("[1]", "'queue':'bad','batch':{'limit':100}").job().id();
     events.broken.add("lease bad");
-    Grant grant = new Grant(1, new WorkerId(1, 0), "default", 0, false, "bad", 1, 0, false);
+    Grant grant =
+        new Grant(1, new WorkerId(1, 0), "default", 0, false, "bad", 1, 0, Lane.PLAIN, null, null);
     service.cluster.produce(TOPICS.grants(), 0, grant.encode(), null);
     service.cluster.drain(TOPICS.batches("default"));
 

@@ -2,12 +2,15 @@ package dev.sheaf.engine.internal.stage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.Frame;
 import java.util.ArrayList;
 import java.util.List;
 
 /** An outlet that keeps what it is sent, and fails on a record that Kafka would not take. */
 public final class RecordingOutlet implements Outlet {
+  public Configuration configuration = Configuration.NONE;
+
   /** One record. */
   public record Sent(String topic, int partition, byte[] value) {}
 
@@ -28,6 +31,11 @@ public final class RecordingOutlet implements Outlet {
   @Override
   public boolean exists(String topic, int partition) {
     return true;
+  }
+
+  @Override
+  public Configuration configuration() {
+    return configuration;
   }
 
   @Override

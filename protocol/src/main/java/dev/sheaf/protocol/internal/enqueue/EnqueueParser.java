@@ -27,6 +27,7 @@ public final class EnqueueParser {
           "unique_key",
           "unique_while",
           "order_key",
+          "tenant",
           "retry_limit",
           "backoff",
           "retention",
@@ -227,7 +228,8 @@ public final class EnqueueParser {
         retryLimit == ABSENT ? null : (int) retryLimit,
         backoff(fields.get("backoff")),
         retention(fields.get("retention")),
-        large);
+        large,
+        TenantField.parse(fields.get("tenant"), large == null ? payload : null));
   }
 
   private static long runAt(Fields fields, Policy policy, long acceptedAt) {

@@ -21,7 +21,8 @@ public record Policy(
     @JsonProperty("rl") @Nullable Integer retryLimit,
     @JsonProperty("bo") @Nullable Backoff backoff,
     @JsonProperty("re") @Nullable Retention retention,
-    @JsonProperty("l") @Nullable PayloadRef large) {
+    @JsonProperty("l") @Nullable PayloadRef large,
+    @JsonProperty("te") @Nullable String tenant) {
   public static final String DEFAULT_QUEUE = "default";
   public static final long DEFAULT_MAX_LATENCY_MS = 600_000;
   public static final int DEFAULT_RETRY_LIMIT = 25;
@@ -38,10 +39,20 @@ public record Policy(
       @Nullable Backoff backoff,
       @Nullable Retention retention) {
     return new Policy(
-        queue, type, maxLatencyMs, batch, unique, orderKey, retryLimit, backoff, retention, null);
+        queue,
+        type,
+        maxLatencyMs,
+        batch,
+        unique,
+        orderKey,
+        retryLimit,
+        backoff,
+        retention,
+        null,
+        null);
   }
 
-  /** This policy with each key that it has replaced, in the order batch, unique, order. */
+  /** This policy with each key that it has replaced, in the order batch, unique, order, tenant. */
   public Policy withKeys(UnaryOperator<String> replace) {
     return copy(replace, large);
   }
@@ -57,6 +68,9 @@ public record Policy(
     }
     if (orderKey != null) {
       keys.add(orderKey);
+    }
+    if (tenant != null) {
+      keys.add(tenant);
     }
     return keys;
   }
@@ -93,6 +107,7 @@ public record Policy(
         retryLimit,
         backoff,
         retention,
-        ref);
+        ref,
+        tenant == null ? null : key.apply(tenant));
   }
 }

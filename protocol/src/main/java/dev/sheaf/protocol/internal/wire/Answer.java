@@ -55,6 +55,9 @@ public sealed interface Answer {
    */
   record Queues(List<QueueView> queues, long intakeDelayMs) implements Answer {}
 
+  /** A shard's largest backlogs in one queue, and that of the jobs with no tenant. */
+  record Tenants(List<TenantView> tenants) implements Answer {}
+
   /** Some of the records that a shard has set aside, oldest first. Empty at the end. */
   record AsideRecords(List<AsideView> records) implements Answer {}
 

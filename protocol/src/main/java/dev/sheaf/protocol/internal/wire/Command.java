@@ -64,6 +64,9 @@ public sealed interface Command {
     }
   }
 
+  /** Answered by {@link Answer.Tenants}. */
+  record Tenants(String queue) implements Command {}
+
   /** Which of these large payloads the shard needs. Answered by {@link Answer.PayloadsInUse}. */
   record PayloadsInUse(List<String> ids) implements Command {}
 

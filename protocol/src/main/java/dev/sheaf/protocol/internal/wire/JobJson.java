@@ -34,6 +34,9 @@ public final class JobJson {
     putIfSet(json, "completed_at", times.completedAt());
     putIfSet(json, "purge_at", times.purgeAt());
     putIfSet(json, "stalls", job.stalls());
+    if (job.waitingFor() != null) {
+      json.put("waiting_for", job.waitingFor().label());
+    }
     if (policy.large() != null) {
       json.put("payload_bytes", policy.large().bytes());
     } else if (job.payload() != null) {
@@ -81,6 +84,9 @@ public final class JobJson {
     UniqueRule unique = policy.unique();
     if (unique != null) {
       json.put("unique_key", unique.key()).put("unique_while", unique.scope().label());
+    }
+    if (policy.tenant() != null) {
+      json.put("tenant", policy.tenant());
     }
     if (policy.orderKey() != null) {
       json.put("order_key", policy.orderKey());

@@ -23,10 +23,11 @@ public record JobView(
     Timeline times,
     @Nullable JobId parent,
     List<String> reasons,
-    byte @Nullable [] payload) {
+    byte @Nullable [] payload,
+    @Nullable WaitReason waitingFor) {
 
   /** Room in a message for the fields of fixed size, for their tags, and for a lease. */
-  private static final int FIXED_BYTES = 400;
+  private static final int FIXED_BYTES = 440;
 
   /** Epoch milliseconds. The last four are 0 until they happen. */
   public record Timeline(
@@ -51,7 +52,8 @@ public record JobView(
         times,
         parent,
         reasons,
-        json);
+        json,
+        waitingFor);
   }
 
   /** At least the bytes that it takes in a message of any version. */

@@ -43,9 +43,12 @@ public sealed interface Mail {
    * @param token fences the lease: a result with another token is ignored
    * @param suspect whether its last lease lapsed, so that it may be what kills workers
    * @param rank the deadline by which it competes: for the first of an order key, the earliest of
-   *     them all
+   *     them all; where tenants take turns, the earliest of its queue
+   * @param turn orders the jobs of one rank, so that a worker keeps to the turns of tenants; or 0
+   * @param paced whether it is under a rate, so that the worker must start it at once or hand it
+   *     back
    */
-  record Leased(long token, boolean suspect, long rank, JobView job) {}
+  record Leased(long token, boolean suspect, long rank, JobView job, boolean paced, long turn) {}
 
   /**
    * The answer to a grant, or a part of a large one. It may be empty.

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a run ended. Items that have no verdict share it.
  *
- * @param time for a failure, when to retry, or 0 for the backoff; for a snooze, how long
+ * @param time for a failure, when to retry, or 0 for the backoff; for a snooze or a throttle, how
+ *     long
  * @param judged null if no item has a verdict
  * @param runMs how long the handler took, or -1 if unknown
  */
@@ -22,7 +23,11 @@ public record Outcome(
     DONE,
     FAILED,
     SNOOZED,
-    KILLED
+    KILLED,
+    /** The job goes back, and its queue starts nothing for a time. */
+    THROTTLED,
+    /** Likewise, for the job's tenant in that queue. */
+    TENANT_THROTTLED
   }
 
   public Outcome {
@@ -45,6 +50,10 @@ public record Outcome(
 
   public static Outcome snoozed(long delayMs) {
     return new Outcome(Kind.SNOOZED, delayMs, null, null, -1);
+  }
+
+  public static Outcome throttled(long forMs, boolean onlyTenant) {
+    return new Outcome(onlyTenant ? Kind.TENANT_THROTTLED : Kind.THROTTLED, forMs, null, null, -1);
   }
 
   public static Outcome killed(Failure failure) {

@@ -1,23 +1,35 @@
 package dev.sheaf.protocol.internal.wire;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One queue in one shard.
  *
  * @param jobs by the ordinal of their {@link Status}
  * @param items likewise
- * @param earliestDeadline of the jobs that a worker could take now, or 0
+ * @param earliestDeadline of the jobs that wait only for a worker or a limit, or 0
  * @param blockedDeadline likewise, of the jobs that wait only for an earlier one of their order key
+ * @param held pause, throttle, rate or concurrency, if one keeps the queue's jobs here from
+ *     starting; the last three also if they hold every tenant that has any
+ * @param throttledUntil 0 unless this shard has heard a throttle that still holds
  */
 public record QueueView(
     String name,
     boolean paused,
     long[] jobs,
     long[] items,
-    long earliestDeadline,
-    long blockedDeadline,
-    Flow flow) {
+    @JsonProperty("d") long earliestDeadline,
+    @JsonProperty("b") long blockedDeadline,
+    Flow flow,
+    @JsonProperty("h") @Nullable WaitReason held,
+    @JsonProperty("t") long throttledUntil) {
   /** Running totals, for rates. They restart from zero when the shard moves or the queue idles. */
-  public record Flow(long enqueuedItems, long leasedJobs, long leasedItems, long completedItems) {}
+  public record Flow(
+      @JsonProperty("e") long enqueuedItems,
+      @JsonProperty("j") long leasedJobs,
+      @JsonProperty("l") long leasedItems,
+      @JsonProperty("c") long completedItems) {}
 
   public long jobs(Status status) {
     return jobs[status.ordinal()];

@@ -89,8 +89,9 @@ class TaggedTest {
             new JobView.Timeline(most, most, most, most, most, most, most),
             id,
             List.of("é".repeat(500)),
-            new byte[900_000]);
-    Mail.Leased leased = new Mail.Leased(most, true, most, job);
+            new byte[900_000],
+            null);
+    Mail.Leased leased = new Mail.Leased(most, true, most, job, false, 0);
     assertThat(deliverySize(List.of(leased, leased)) - deliverySize(List.of(leased)))
         .isLessThanOrEqualTo(job.encodedSize());
   }

@@ -7,6 +7,7 @@ import dev.sheaf.engine.internal.stage.InfrastructureException;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.FoldProgress;
@@ -161,6 +162,11 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
     @Override
     public boolean exists(String topic, int partition) {
       return destinations.exists(topic, partition);
+    }
+
+    @Override
+    public Configuration configuration() {
+      return Configuration.NONE;
     }
 
     @Override

@@ -88,6 +88,7 @@ final class UnreadableItems {
         job.times(),
         job.parent(),
         job.reasons(),
-        payload.json());
+        payload.json(),
+        null);
   }
 }

@@ -4,11 +4,13 @@ import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.Mail;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /** A worker's hold on one job: what {@link LeaseBook} needs to know of it, without the payload. */
 public abstract class HeldLease {
   public static final Comparator<HeldLease> BY_DEADLINE =
       Comparator.<HeldLease>comparingLong(lease -> lease.rank)
+          .thenComparingLong(lease -> lease.turn)
           .thenComparing(HeldLease::jobId)
           .thenComparingLong(lease -> lease.key.token());
 
@@ -16,10 +18,16 @@ public abstract class HeldLease {
   public final boolean hasOrderKey;
 
   final Outbox.LeaseKey key;
+  final String queue;
+  final @Nullable String tenant;
   private final long rank;
+  private final long turn;
 
   /** The size of a payload that lies in chunks; 0 if the payload came with the job. */
   final int largeBytes;
+
+  /** A job under a rate that has not started by then must go back. */
+  long startBy = Long.MAX_VALUE;
 
   long renewedAt;
   boolean started;
@@ -32,7 +40,11 @@ public abstract class HeldLease {
 
   protected HeldLease(Mail.Leased leased, long now) {
     this.key = Outbox.LeaseKey.of(leased);
-    this.rank = leased.rank();
+    // One under a rate has little time to start, and so takes the next free slot.
+    this.rank = leased.paced() ? Long.MIN_VALUE : leased.rank();
+    this.turn = leased.turn();
+    this.queue = leased.job().policy().queue();
+    this.tenant = leased.job().policy().tenant();
     this.hasOrderKey = leased.job().policy().orderKey() != null;
     PayloadRef large = leased.job().policy().large();
     this.largeBytes = large == null ? 0 : large.bytes();
@@ -42,6 +54,11 @@ public abstract class HeldLease {
 
   public final JobId jobId() {
     return key.job();
+  }
+
+  /** Whether starting it now could bunch the starts of a queue or tenant that has a rate. */
+  public final boolean isTooLate(long now) {
+    return now > startBy;
   }
 
   public final boolean isLarge() {

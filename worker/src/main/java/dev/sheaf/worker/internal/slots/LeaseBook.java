@@ -1,19 +1,27 @@
 package dev.sheaf.worker.internal.slots;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.LeaseTerms;
 import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.PacedWindow;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +50,13 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
   /** A large grant is answered by several deliveries. */
   private record DeliveryKey(int shard, long grant, long firstToken) {}
 
+  /** A throttle that this worker has reported, and that the deliveries now on their way predate. */
+  private record Throttle(String queue, boolean onlyTenant, @Nullable String tenant, long until) {
+    boolean holds(String otherQueue, @Nullable String otherTenant) {
+      return queue.equals(otherQueue) && (!onlyTenant || Objects.equals(tenant, otherTenant));
+    }
+  }
+
   /** The jobs that wait to start. Add to it only jobs that are held. */
   protected final NavigableSet<L> buffer = new TreeSet<>(HeldLease.BY_DEADLINE);
 
@@ -53,6 +68,8 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
   private final Map<Outbox.LeaseKey, L> held = new LinkedHashMap<>();
   private final Map<DeliveryKey, Long> readAt = new LinkedHashMap<>();
   private final Map<Integer, Long> lastGrantByShard = new HashMap<>();
+  private final PacedWindow window = new PacedWindow();
+  private final List<Throttle> throttles = new ArrayList<>();
   private int mailbox = WorkRequest.NO_MAILBOX;
   private @Nullable WorkRequest lastRequest;
 
@@ -108,7 +125,18 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
     List<Mail.Leased> jobs =
         delivery.jobs().stream().filter(job -> !held.containsKey(Outbox.LeaseKey.of(job))).toList();
     if (ours && now - delivery.askedAt() < MAIL_EXPIRY_MS) {
-      accept(jobs, delivery.askedAt(), now);
+      window.saw(now - delivery.askedAt(), now);
+      Map<Boolean, List<Mail.Leased>> byLateness =
+          jobs.stream()
+              .collect(Collectors.partitioningBy(job -> mustGoBack(job, delivery.askedAt(), now)));
+      requireNonNull(byLateness.get(true)).forEach(outbox::handBack);
+      accept(requireNonNull(byLateness.get(false)), delivery.askedAt(), now);
+      for (Mail.Leased job : jobs) {
+        L lease = job.paced() ? find(job.job().id(), job.token()) : null;
+        if (lease != null) {
+          lease.startBy = delivery.askedAt() + window.millis();
+        }
+      }
     } else {
       jobs.forEach(outbox::unclaimed);
     }
@@ -178,7 +206,7 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
 
   /** Hands back the jobs that have waited too long, and renews the leases that are due. */
   protected final void keepLeases(long now) {
-    handBack(lease -> !lease.started && hasWaitedTooLong(lease, now));
+    handBack(lease -> !lease.started && (lease.isTooLate(now) || hasWaitedTooLong(lease, now)));
     for (L lease : held.values()) {
       if (!lease.abandoned && now - lease.renewedAt >= RENEW_EVERY_MS) {
         lease.renewedAt = now;
@@ -190,6 +218,22 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
   protected final void handBack(Predicate<L> which) {
     for (L lease : held.values().stream().filter(which).toList()) {
       release(lease, Result.Signal.HANDED_BACK);
+    }
+  }
+
+  /** If the outcome is a throttle, hands back the jobs that it holds and that have not started. */
+  protected final void heed(L lease, Outcome outcome, long now) {
+    boolean onlyTenant = outcome.kind() == Outcome.Kind.TENANT_THROTTLED;
+    if ((onlyTenant || outcome.kind() == Outcome.Kind.THROTTLED) && outcome.time() > 0) {
+      Throttle throttle =
+          new Throttle(
+              lease.queue,
+              onlyTenant,
+              lease.tenant,
+              now + Math.min(outcome.time(), window.millis()));
+      throttles.removeIf(earlier -> earlier.until < now);
+      throttles.add(throttle);
+      handBack(other -> !other.started && throttle.holds(other.queue, other.tenant));
     }
   }
 
@@ -206,6 +250,16 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
       buffer.remove(lease);
     }
     dropped(lease);
+  }
+
+  private boolean mustGoBack(Mail.Leased job, long askedAt, long now) {
+    if (job.paced() && now > askedAt + window.millis()) {
+      return true;
+    }
+    throttles.removeIf(throttle -> throttle.until < now);
+    Policy policy = job.job().policy();
+    return !throttles.isEmpty()
+        && throttles.stream().anyMatch(each -> each.holds(policy.queue(), policy.tenant()));
   }
 
   /** Mail can be read twice, as after a rebalance. It is remembered until it would have expired. */

@@ -90,6 +90,9 @@ public final class Slots extends LeaseBook<HeldJob> {
     if (jobsStarted >= settings.maxJobs()) {
       return null;
     }
+    while (!buffer.isEmpty() && buffer.first().isTooLate((long) now)) {
+      release(buffer.first(), Result.Signal.HANDED_BACK);
+    }
     HeldJob next = mostUrgent();
     if (suspect == null
         && free() > 0
@@ -109,7 +112,7 @@ public final class Slots extends LeaseBook<HeldJob> {
     } else {
       return null;
     }
-    if (now >= next.safeUntil) {
+    if (now >= next.safeUntil || next.isTooLate((long) now)) {
       release(next, Result.Signal.HANDED_BACK);
       return null;
     }
@@ -176,6 +179,9 @@ public final class Slots extends LeaseBook<HeldJob> {
               : Outcome.snoozed(0).with(outcome.verdicts());
     }
     release(held, report);
+    if (held.stop == null) {
+      heed(held, outcome, (long) now);
+    }
     return report;
   }
 

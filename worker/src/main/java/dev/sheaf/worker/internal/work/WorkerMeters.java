@@ -94,6 +94,7 @@ final class WorkerMeters {
       case DONE -> outcome.verdicts().retry().isEmpty() ? "done" : "failed";
       case FAILED -> "failed";
       case SNOOZED -> "snoozed";
+      case THROTTLED, TENANT_THROTTLED -> "throttled";
       case KILLED -> "killed";
     };
   }

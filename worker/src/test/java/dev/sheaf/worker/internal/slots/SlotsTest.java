@@ -69,7 +69,10 @@ class SlotsTest {
             times,
             null,
             List.of(),
-            new byte[] {'1'}));
+            new byte[] {'1'},
+            null),
+        false,
+        0);
   }
 
   private Mail.Delivery deliver(long now, long... serials) {
@@ -245,7 +248,7 @@ class SlotsTest {
     slots = slots(4);
     receive(100, large(1, 32));
     HeldJob first = slots.next(100);
-    receive(100, new Mail.Leased(2, true, 2, large(2, 32).job()));
+    receive(100, new Mail.Leased(2, true, 2, large(2, 32).job(), false, 0));
     assertThat(slots.next(100)).isNull();
     assertThat(store(100)).containsEntry(2L, Result.Signal.HELD);
 
@@ -315,7 +318,8 @@ class SlotsTest {
 
   private static Mail.Leased large(long serial, int mebibytes) {
     PayloadRef ref = new PayloadRef("p", 0, List.of(0L), mebibytes << 20, "", 1, 1);
-    return job(serial, false, new Policy("q", "t", 0, null, null, null, null, null, null, ref));
+    return job(
+        serial, false, new Policy("q", "t", 0, null, null, null, null, null, null, ref, null));
   }
 
   private void receive(long now, Mail.Leased... jobs) {

@@ -7,13 +7,23 @@ import dev.sheaf.protocol.internal.wire.Out;
 import org.jspecify.annotations.Nullable;
 
 /** What the enqueues of one batch share, and so do the batches that follow one another. */
-record BatchKey(String queue, String type, @Nullable String orderKey, String key) {
+record BatchKey(
+    String queue, @Nullable String tenant, String type, @Nullable String orderKey, String key) {
   static BatchKey of(Policy policy) {
     return new BatchKey(
-        policy.queue(), policy.type(), policy.orderKey(), requireNonNull(policy.batch()).key());
+        policy.queue(),
+        policy.tenant(),
+        policy.type(),
+        policy.orderKey(),
+        requireNonNull(policy.batch()).key());
   }
 
   Out in(Table table) {
-    return table.key().text(queue).text(type).optional(orderKey, Out::text).text(key);
+    return table
+        .key()
+        .text(Scope.of(queue, tenant))
+        .text(type)
+        .optional(orderKey, Out::text)
+        .text(key);
   }
 }

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many of one queue's ready jobs are due in each span of time. Deadlines far down the order are
+ * How many of one lane's ready jobs are due in each span of time. Deadlines far down the order are
  * known only from this, which is enough to plan by. The stored spans have a fixed length. Those in
  * memory are joined in pairs whenever there are too many, however the deadlines are spread.
  */
@@ -27,9 +27,9 @@ final class DeadlineCounts {
   private long spanMs = STORED_SPAN_MS;
   private int total;
 
-  DeadlineCounts(BufferedStore store, String queue, boolean stored) {
+  DeadlineCounts(BufferedStore store, String lane, boolean stored) {
     this.store = store;
-    start = Table.DEADLINE_COUNT.key().text(queue).toBytes();
+    start = Table.DEADLINE_COUNT.key().text(lane).toBytes();
     if (stored) {
       store.forEach(
           start,
@@ -47,7 +47,17 @@ final class DeadlineCounts {
     return byLastDeadline.entrySet().iterator();
   }
 
-  void change(long deadline, int jobs) {
+  /** Either may be {@link IndexEntries#NOWHERE}. */
+  void move(long from, long to) {
+    if (from != IndexEntries.NOWHERE) {
+      change(from, -1);
+    }
+    if (to != IndexEntries.NOWHERE) {
+      change(to, 1);
+    }
+  }
+
+  private void change(long deadline, int jobs) {
     unstored.merge(deadline / STORED_SPAN_MS, jobs, DeadlineCounts::sumOrNone);
     count(deadline, jobs);
   }

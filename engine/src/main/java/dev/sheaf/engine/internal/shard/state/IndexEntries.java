@@ -45,4 +45,12 @@ record IndexEntries(
         job.holdsUniqueKey,
         job.policy.large() != null);
   }
+
+  int readyJobs() {
+    return status == Status.READY ? 1 : 0;
+  }
+
+  int readyItems() {
+    return status == Status.READY ? items : 0;
+  }
 }

@@ -3,7 +3,7 @@ package dev.sheaf.engine.internal.shard.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
-import dev.sheaf.protocol.internal.enqueue.UniqueRule;
+import dev.sheaf.protocol.internal.wire.Out;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -74,8 +74,9 @@ public final class Jobs {
     return job;
   }
 
-  public @Nullable StoredJob holderOf(UniqueRule unique) {
-    return namedBy(uniqueKey(unique));
+  /** The job that holds this policy's unique key. */
+  public @Nullable StoredJob holderOf(Policy policy) {
+    return namedBy(uniqueKey(policy));
   }
 
   /** Whether any job has the large payload with this id. */
@@ -176,13 +177,13 @@ public final class Jobs {
   private void reindex(StoredJob job, IndexEntries to) {
     IndexEntries from = job.indexEntries;
     job.indexEntries = to;
-    queues.reindex(job.policy.queue(), job.serial, from, to);
+    queues.reindex(job.policy, job.serial, from, to);
     timers.move(job.serial, from.timer(), to.timer());
     if (from.leased() != to.leased()) {
       SerialPages.set(store, Table.LEASED.key(), job.serial, to.leased());
     }
     if (from.unique() != to.unique()) {
-      point(uniqueKey(requireNonNull(job.policy.unique())), job, to.unique());
+      point(uniqueKey(job.policy), job, to.unique());
     }
     if (from.large() != to.large()) {
       countUser(chunksKey(requireNonNull(job.policy.large()).id()), to.large() ? 1 : -1);
@@ -228,8 +229,9 @@ public final class Jobs {
     job.weight = weight;
   }
 
-  private static byte[] uniqueKey(UniqueRule unique) {
-    return Table.UNIQUE.key().text(unique.key()).toBytes();
+  private static byte[] uniqueKey(Policy policy) {
+    Out key = Table.UNIQUE.key().text(requireNonNull(policy.unique()).key());
+    return (policy.tenant() == null ? key : key.text(policy.tenant())).toBytes();
   }
 
   private static byte[] chunksKey(String id) {

@@ -172,6 +172,6 @@ public final class OrderKeyQueues {
   }
 
   private static byte[] key(Table table, Policy policy) {
-    return table.key().text(policy.queue()).text(requireNonNull(policy.orderKey())).toBytes();
+    return table.key().text(Scope.of(policy)).text(requireNonNull(policy.orderKey())).toBytes();
   }
 }

@@ -1,6 +1,8 @@
 package dev.sheaf.engine.internal.shard.state;
 
+import dev.sheaf.protocol.internal.config.QueueLimits;
 import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
 import java.util.Collection;
@@ -9,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A shard's queues. One that is empty and not paused is not stored, and is soon forgotten. */
@@ -19,19 +22,22 @@ public final class Queues {
   /** How many ready jobs, of all queues together, are kept in memory. */
   private static final int HEAD_ENTRIES = 32_768;
 
-  private static final int SHORT_HEAD_ENTRIES = 16;
-
-  /** Ends the name of a queue's lane for large payloads. No queue's own name can hold it. */
-  private static final String LARGE_LANE = "*";
+  public final Tenants tenants;
 
   private final BufferedStore store;
   private final Map<String, QueueState> byName = new LinkedHashMap<>();
   private final Set<QueueState> changed = new LinkedHashSet<>();
   private int holdingJobs;
+
+  /** How many hold no jobs, and are kept for a throttle or a rate. */
+  private int resting;
+
   private boolean news = true;
 
-  public Queues(BufferedStore store) {
+  /** The tenants in memory may take {@code heapBytes}. */
+  public Queues(BufferedStore store, Function<String, QueueLimits> limits, long heapBytes) {
     this.store = store;
+    this.tenants = new Tenants(store, this, limits, heapBytes);
     Map<String, byte[]> stored = new LinkedHashMap<>();
     store.forEach(
         Table.QUEUE.key().toBytes(),
@@ -60,10 +66,15 @@ public final class Queues {
   /** Whether a job may be added to this queue without passing the limit on queues. */
   public boolean admits(String name) {
     QueueState queue = byName.get(name);
-    return holdingJobs < Limits.QUEUES_IN_SHARD || (queue != null && queue.holdsJobs());
+    return holdingJobs + resting < Limits.QUEUES_IN_SHARD
+        || (queue != null
+            && (queue.holdsJobs() || (queue.stored && !queue.paused) || !queue.tenants.isEmpty()));
   }
 
-  /** Returns false, and changes nothing, if too many queues are paused already. */
+  /**
+   * Returns false, and changes nothing, if too many queues are paused already. Resuming also lifts
+   * throttles.
+   */
   public boolean setPaused(String name, boolean paused) {
     if (paused
         && all().stream().filter(queue -> queue.paused && !queue.name.equals(name)).count()
@@ -72,9 +83,39 @@ public final class Queues {
     }
     QueueState queue = get(name);
     queue.paused = paused;
+    if (!paused) {
+      queue.throttledUntil = 0;
+      queue.untenantedUntil = 0;
+      queue.notice(null, 0);
+      tenants.liftThrottles(queue);
+    }
     changed.add(queue);
     news = true;
     return true;
+  }
+
+  /** Holds a job's queue, or only its tenant there. The longest hold wins. */
+  public void throttle(Policy policy, boolean onlyTenant, long until) {
+    QueueState queue = get(policy.queue());
+    if (!onlyTenant) {
+      queue.throttledUntil = Math.max(queue.throttledUntil, until);
+    } else if (policy.tenant() == null) {
+      queue.untenantedUntil = Math.max(queue.untenantedUntil, until);
+    } else {
+      tenants.throttle(policy, until);
+    }
+    changed.add(queue);
+    news = true;
+  }
+
+  /** Notes that this shard has leased more items than its queue's rate had granted. */
+  public void owe(QueueState queue, long forMs, long now) {
+    queue.owedUntil = Math.max(now, queue.owedUntil) + forMs;
+    changed.add(queue);
+  }
+
+  public void noteNews() {
+    news = true;
   }
 
   /** Whether the jobs that workers can take have changed since {@link #clearNews}. */
@@ -87,52 +128,60 @@ public final class Queues {
   }
 
   public void flush(long now) {
+    tenants.flush(now);
     for (QueueState queue : changed) {
       queue.changedAt = now;
-      queue.ready.flush();
-      queue.readyLarge.flush();
-      byte[] key = Table.QUEUE.key().text(queue.name).toBytes();
-      boolean kept = queue.paused || queue.holdsJobs();
-      if (kept) {
-        store.set(key, queue.encode(), queue.stored);
-      } else if (queue.stored) {
-        store.delete(key);
+      queue.flushLanes();
+      if (isKept(queue, now)) {
+        store.set(key(queue), queue.encode(), queue.stored);
+        queue.stored = true;
       }
-      queue.stored = kept;
     }
     changed.clear();
     int idle = 0;
+    resting = 0;
     for (Iterator<QueueState> queues = all().iterator(); queues.hasNext(); ) {
       QueueState queue = queues.next();
-      if (!queue.paused
-          && !queue.holdsJobs()
-          && (++idle > REMEMBER_AT_MOST || now - queue.changedAt > REMEMBER_MS)) {
+      if (queue.stored && !isKept(queue, now)) {
+        store.delete(key(queue));
+        queue.stored = false;
+      }
+      if (queue.paused || queue.holdsJobs()) {
+        continue;
+      }
+      if (queue.stored || !queue.tenants.isEmpty()) {
+        resting++;
+      } else if (++idle > REMEMBER_AT_MOST || now - queue.changedAt > REMEMBER_MS) {
         queues.remove();
       }
     }
   }
 
   /** Moves a job from one place in its queue's counts and order to another. */
-  void reindex(String name, long serial, IndexEntries from, IndexEntries to) {
+  void reindex(Policy policy, long serial, IndexEntries from, IndexEntries to) {
     if (from.blocked() != to.blocked()) {
-      get(name).blocked.move(serial, from.blocked(), to.blocked());
+      get(policy.queue()).blocked.move(serial, from.blocked(), to.blocked());
     }
-    if (from.status() == to.status() && from.items() == to.items() && from.rank() == to.rank()) {
+    if (from.status() == to.status()
+        && from.items() == to.items()
+        && from.rank() == to.rank()
+        && from.leased() == to.leased()) {
       return;
     }
-    QueueState queue = get(name);
+    QueueState queue = get(policy.queue());
     changed.add(queue);
     count(queue, from, -1);
     count(queue, to, 1);
+    if (policy.tenant() != null) {
+      if (from.readyJobs() + to.readyJobs() > 0 || from.leased() != to.leased()) {
+        tenants.reindex(policy, serial, from, to);
+      }
+    } else if (from.rank() != to.rank()) {
+      (policy.large() == null ? queue.plain : queue.large).move(serial, from.rank(), to.rank());
+    }
     if (from.rank() != to.rank()) {
       news = true;
-      if (from.rank() != IndexEntries.NOWHERE) {
-        queue.lane(from.large()).remove(new TimeIndex.Entry(from.rank(), serial));
-      }
-      if (to.rank() != IndexEntries.NOWHERE) {
-        queue.lane(to.large()).add(new TimeIndex.Entry(to.rank(), serial));
-        queue.arrivals += from.rank() == IndexEntries.NOWHERE && !from.leased() ? 1 : 0;
-      }
+      queue.arrivals += from.rank() == IndexEntries.NOWHERE && !from.leased() ? 1 : 0;
     }
   }
 
@@ -147,18 +196,25 @@ public final class Queues {
       queue.items[entries.status().ordinal()] += (long) sign * entries.items();
       queue.held += sign;
       holdingJobs += queue.holdsJobs() ? 1 : 0;
+    } else if (entries.leased()) {
+      // Release 0.1.0 did not count these.
+      queue.deletedInFlight = Math.max(0, queue.deletedInFlight + sign);
     }
+  }
+
+  private static boolean isKept(QueueState queue, long now) {
+    return queue.paused || queue.holdsJobs() || queue.hasWaitToKeep(now);
+  }
+
+  private static byte[] key(QueueState queue) {
+    return Table.QUEUE.key().text(queue.name).toBytes();
   }
 
   private QueueState create(String name, boolean stored) {
     return new QueueState(
+        store,
         name,
-        new ReadyJobs(
-            store,
-            name,
-            stored,
-            () -> Math.max(64, Math.min(1_024, HEAD_ENTRIES / Math.max(1, holdingJobs)))),
-        new ReadyJobs(store, name + LARGE_LANE, stored, () -> SHORT_HEAD_ENTRIES),
-        new TimeIndex(store, blockedKey(name).toBytes(), !stored, () -> SHORT_HEAD_ENTRIES));
+        stored,
+        () -> Math.max(64, Math.min(1_024, HEAD_ENTRIES / Math.max(1, holdingJobs))));
   }
 }

@@ -9,6 +9,7 @@ import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.Tagged;
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Receipts {
   private static final Status[] STATUSES = Status.values();
+  private static final WaitReason[] REASONS = WaitReason.values();
 
   private final Expiring entries;
   private final int shard;
@@ -34,7 +36,7 @@ public final class Receipts {
 
   /** Two enqueues are the same if this is. It has all that chooses their shard. */
   public byte[] key(Policy policy, Idempotency once) {
-    Out name = new Out(192).number('I').text(once.key()).text(policy.queue()).text(policy.type());
+    Out name = new Out(192).number('I').text(once.key()).text(Scope.of(policy)).text(policy.type());
     return entries.key(
         name.optional(policy.batch(), (out, batch) -> out.text(batch.key()))
             .optional(policy.unique(), (out, unique) -> out.text(unique.key()))
@@ -68,7 +70,8 @@ public final class Receipts {
                 in.number()),
             null,
             List.of(),
-            null);
+            null,
+            in.optional(i -> i.choice(REASONS)));
     return new Answer.Accepted(job, in.flag(), true);
   }
 
@@ -98,6 +101,7 @@ public final class Receipts {
                 .number(times.failedAt())
                 .number(times.completedAt())
                 .number(times.purgeAt())
+                .optional(job.waitingFor(), Out::choice)
                 .flag(receipt.folded()));
   }
 }

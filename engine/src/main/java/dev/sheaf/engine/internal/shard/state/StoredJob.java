@@ -167,6 +167,10 @@ public final class StoredJob {
     return policy.batch() != null && !sealed;
   }
 
+  public boolean isBehindInOrderKey() {
+    return previous != NONE;
+  }
+
   public int payloadBytes() {
     return payloadBytes;
   }

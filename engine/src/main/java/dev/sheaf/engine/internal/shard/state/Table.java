@@ -45,6 +45,8 @@ public enum Table {
   INTERVAL_LINE('G'),
   /** A large payload's id: how many jobs need its chunks. */
   CHUNK_USERS('C'),
+  /** Queue, tenant: its counts, and what its rate and a throttle leave it. */
+  TENANT('N'),
   /** A digest: something to remember until a time. See {@link Expiring}. */
   EXPIRING('K'),
   /** Time, number: the digests to forget then. */

@@ -55,7 +55,7 @@ public final class TimeIndex {
   /** The first entries: all of them, or at least a quarter of the capacity. */
   NavigableSet<Entry> head() {
     int wanted = capacity.getAsInt();
-    if (!frontier.equals(AFTER_ALL) && head.size() < wanted / 4) {
+    if (!frontier.equals(AFTER_ALL) && 4 * head.size() < wanted) {
       store.scan(
           SerialPages.key(setOf(frontier), frontier.serial),
           Table.after(start),
@@ -72,6 +72,14 @@ public final class TimeIndex {
                     return head.size() < wanted;
                   }));
       frontier = head.size() < wanted ? AFTER_ALL : head.last();
+    }
+    return head;
+  }
+
+  /** Like {@link #head()}, for a caller who knows the size. That spares a scan past the end. */
+  NavigableSet<Entry> head(int size) {
+    if (head.size() == size || head().size() == size) {
+      frontier = AFTER_ALL;
     }
     return head;
   }

@@ -66,7 +66,8 @@ final class V1Store {
   }
 
   static QueueState.Stored readQueue(In in) {
-    QueueState.Stored queue = new QueueState.Stored(in.flag(), new long[5], new long[5]);
+    QueueState.Stored queue =
+        new QueueState.Stored(in.flag(), new long[5], new long[5], 0, 0, 0, 0);
     for (int status = 0; status < queue.jobs().length; status++) {
       queue.jobs()[status] = in.number();
       queue.items()[status] = in.number();

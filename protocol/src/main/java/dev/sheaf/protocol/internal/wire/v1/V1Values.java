@@ -76,7 +76,8 @@ public final class V1Values {
             in.number()),
         in.optional(V1Values::readId),
         in.list(In::text),
-        in.optional(In::bytes));
+        in.optional(In::bytes),
+        null);
   }
 
   static void writeJob(Out out, JobView job) {

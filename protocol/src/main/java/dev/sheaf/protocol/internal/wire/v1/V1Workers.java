@@ -62,7 +62,10 @@ public final class V1Workers {
             in.count(),
             in.number(),
             in.number(),
-            in.list(i -> new Mail.Leased(i.number(), i.flag(), i.number(), V1Values.readJob(i))));
+            in.list(
+                i ->
+                    new Mail.Leased(
+                        i.number(), i.flag(), i.number(), V1Values.readJob(i), false, 0)));
   }
 
   public static byte[] encode(Mail mail) {

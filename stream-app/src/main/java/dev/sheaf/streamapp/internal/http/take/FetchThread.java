@@ -49,7 +49,12 @@ final class FetchThread implements AutoCloseable {
               .reader()
               .frame(
                   new Mail.Leased(
-                      job.token(), job.suspect(), job.rank(), chunks.withPayload(job.job())));
+                      job.token(),
+                      job.suspect(),
+                      job.rank(),
+                      chunks.withPayload(job.job()),
+                      false,
+                      0));
     } catch (BrokenPayloadException broken) {
       LOG.warn("Job {} is dead: {}", job.job().id(), broken.getMessage());
       member.change(() -> fetches.unfetched(fetch, broken.outcome(), member.now()));

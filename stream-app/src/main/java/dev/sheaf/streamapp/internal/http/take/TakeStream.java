@@ -80,7 +80,9 @@ final class TakeStream implements Reader, WriteListener, AsyncListener {
     byte[] line =
         JobLine.of(
             job.job(),
-            view -> HttpJob.taken(new Mail.Leased(job.token(), job.suspect(), job.rank(), view)));
+            view ->
+                HttpJob.taken(
+                    new Mail.Leased(job.token(), job.suspect(), job.rank(), view, false, 0)));
     return format == Format.JSON ? line : StreamedPacking.frame(line);
   }
 

@@ -150,8 +150,10 @@ class HttpWorkerSessionsTest {
   void readerThatCatchesUpGetsTheEarliestDeadlineFirst() {
     open(2);
     reader.reading = false;
-    Mail.Leased relaxed = new Mail.Leased(1, false, 900, view(1, 11, null, Status.IN_FLIGHT, 5));
-    Mail.Leased urgent = new Mail.Leased(2, false, 100, view(2, 22, null, Status.IN_FLIGHT, 5));
+    Mail.Leased relaxed =
+        new Mail.Leased(1, false, 900, view(1, 11, null, Status.IN_FLIGHT, 5), false, 0);
+    Mail.Leased urgent =
+        new Mail.Leased(2, false, 100, view(2, 22, null, Status.IN_FLIGHT, 5), false, 0);
     sessions.receive(new Mail.Delivery(FIRST, 0, 1, now, List.of(relaxed, urgent)), now);
 
     reader.reading = true;
@@ -164,7 +166,7 @@ class HttpWorkerSessionsTest {
   void jobThatComesAgainUnderANewLeaseTakesTheSlotOfItsOldOne() {
     open(1);
     deliver(FIRST, job(1));
-    Mail.Leased again = new Mail.Leased(7, false, 0, job(1));
+    Mail.Leased again = new Mail.Leased(7, false, 0, job(1), false, 0);
     sessions.receive(new Mail.Delivery(FIRST, 0, ++grant, now, List.of(again)), now);
     sessions.outbox().take();
 
@@ -307,7 +309,7 @@ class HttpWorkerSessionsTest {
 
   private static JobView large(long serial) {
     PayloadRef ref = new PayloadRef("p", 0, List.of(0L), Limits.LARGE_PAYLOAD_BYTES, "", 1, 1);
-    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref);
+    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref, null);
     return view(serial, 4, policy, new JobView.Timeline(1, 1, 1, 5, 0, 0, 0), Status.IN_FLIGHT);
   }
 
@@ -328,7 +330,9 @@ class HttpWorkerSessionsTest {
 
   private Mail deliver(WorkerId worker, JobView... jobs) {
     List<Mail.Leased> leased =
-        Stream.of(jobs).map(job -> new Mail.Leased(job.id().serial(), false, 0, job)).toList();
+        Stream.of(jobs)
+            .map(job -> new Mail.Leased(job.id().serial(), false, 0, job, false, 0))
+            .toList();
     Mail mail = new Mail.Delivery(worker, 0, ++grant, now, leased);
     sessions.receive(mail, now);
     return mail;
@@ -356,6 +360,6 @@ class HttpWorkerSessionsTest {
   private static JobView view(
       long serial, int bytes, Policy policy, JobView.Timeline times, Status status) {
     return new JobView(
-        id(serial), policy, status, 0, 0, 1, true, times, null, List.of(), new byte[bytes]);
+        id(serial), policy, status, 0, 0, 1, true, times, null, List.of(), new byte[bytes], null);
   }
 }

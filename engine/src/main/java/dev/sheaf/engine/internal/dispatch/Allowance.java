@@ -1,0 +1,40 @@
+package dev.sheaf.engine.internal.dispatch;
+
+import dev.sheaf.protocol.internal.wire.WaitReason;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one queue's limits and throttles let one round grant. */
+final class Allowance {
+  /** How many more jobs. */
+  long jobs = Long.MAX_VALUE;
+
+  /** What sets that number, if anything does. */
+  @Nullable WaitReason bound;
+
+  boolean untenantedThrottled;
+
+  /**
+   * Under a rate of items, the shards that have a grant open. Each may pass its grant by one batch,
+   * so it gets no second one. Null under any other limit.
+   */
+  @Nullable Set<Integer> busyShards;
+
+  /** Whether the round ended with jobs on offer that it left for want of allowance. */
+  boolean leftJobs;
+
+  void limit(long most, WaitReason why) {
+    if (most < jobs) {
+      jobs = Math.max(0, most);
+      bound = why;
+    }
+  }
+
+  boolean admits(OfferCursor cursor) {
+    return (cursor.ready.lane().hasTenants() || !untenantedThrottled) && !isBusy(cursor.shard);
+  }
+
+  boolean isBusy(int shard) {
+    return busyShards != null && busyShards.contains(shard);
+  }
+}

@@ -14,7 +14,7 @@ public interface JobInfo {
 
   JobStatus status();
 
-  /** How many runs have failed. Snoozes, stalls and hand-backs do not count. */
+  /** How many runs have failed. Snoozes, throttles, stalls and hand-backs do not count. */
   int attempts();
 
   /** The length of a list batch, the enqueues in a custom batch, or 1. */
@@ -33,6 +33,16 @@ public interface JobInfo {
   Optional<String> orderKey();
 
   Optional<String> uniqueKey();
+
+  /** Whose work it is. A number is given as its text. */
+  default Optional<String> tenant() {
+    return Optional.empty();
+  }
+
+  /** What keeps the job from starting. Empty unless it is scheduled or ready. */
+  default Optional<WaitingFor> waitingFor() {
+    return Optional.empty();
+  }
 
   /** The job whose items this one took over, by rejection or by bisection. */
   Optional<String> parentId();

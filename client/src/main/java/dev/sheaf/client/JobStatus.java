@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum JobStatus {
   /** Before its {@code run_at}, held by {@code max_delay}, snoozed or backing off. */
   SCHEDULED,
-  /** Waiting for a worker, or for its turn in its order key. */
+  /** Waiting for a worker, a limit, or its turn in its order key. */
   READY,
   /** Leased to a worker. */
   IN_FLIGHT,

@@ -20,12 +20,22 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What a program wrote to {@code $SHEAF_OUTCOME}. A file that is absent or blank says nothing. */
 final class OutcomeFile {
   private static final int MAX_BYTES = 32 << 20;
   private static final List<String> FIELDS =
-      List.of("done", "retry", "reject", "snooze", "retry_at", "kill", "message");
+      List.of(
+          "done",
+          "retry",
+          "reject",
+          "snooze",
+          "throttle",
+          "throttle_tenant",
+          "retry_at",
+          "kill",
+          "message");
 
   private final Fields fields;
   private final JobView job;
@@ -75,12 +85,20 @@ final class OutcomeFile {
   private Outcome amend(Outcome own) {
     String message = fields.text("message");
     boolean kill = fields.flag("kill");
-    if ((kill ? 1 : 0) + (fields.has("snooze") ? 1 : 0) + (fields.has("retry_at") ? 1 : 0) > 1) {
-      throw new IllegalArgumentException("it may have only one of snooze, retry_at and kill");
+    List<String> named =
+        Stream.of("snooze", "throttle", "throttle_tenant", "retry_at", "kill")
+            .filter(field -> field.equals("kill") ? kill : fields.has(field))
+            .toList();
+    if (named.size() > 1) {
+      throw new IllegalArgumentException("it may have only one of " + String.join(" and ", named));
     }
     Verdicts verdicts = verdicts(Objects.requireNonNullElse(message, "rejected by the command"));
     if (fields.has("snooze")) {
       return Outcome.snoozed(fields.duration("snooze", 0)).with(verdicts);
+    }
+    if (fields.has("throttle") || fields.has("throttle_tenant")) {
+      return Outcome.throttled(fields.duration(named.get(0), 0), fields.has("throttle_tenant"))
+          .with(verdicts);
     }
     Failure failure = own.failure();
     if (message != null) {

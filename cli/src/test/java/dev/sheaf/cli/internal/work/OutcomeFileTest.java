@@ -87,6 +87,16 @@ class OutcomeFileTest {
   }
 
   @Test
+  void throttleKeepsTheVerdicts() throws IOException {
+    assertThat(apply("{\"throttle\":\"2s\",\"kill\":false}", EXIT_3))
+        .isEqualTo(Outcome.throttled(2_000, false));
+    Outcome outcome = apply("{\"throttle_tenant\":\"1m\",\"done\":[1]}", Outcome.done());
+    assertThat(outcome.kind()).isEqualTo(Outcome.Kind.TENANT_THROTTLED);
+    assertThat(outcome.time()).isEqualTo(60_000);
+    assertThat(outcome.verdicts().done().stream()).containsExactly(1);
+  }
+
+  @Test
   void namedOutcomeBeatsTheExitStatus() throws IOException {
     assertThat(apply("{\"snooze\":\"2s\"}", EXIT_3)).isEqualTo(Outcome.snoozed(2_000));
     assertThat(apply("{\"kill\":true,\"message\":\"no\"}", EXIT_3))
@@ -114,6 +124,9 @@ class OutcomeFileTest {
           {"reject":[{"reason":"x"}]}  | not an item's index
           {"retry":[0],"done":[0]}     | two verdicts
           {"snooze":30}                | snooze
+          {"throttle":30}              | throttle 30 is not a valid duration
+          {"throttle":"1s","snooze":0} | only one of snooze and throttle
+          {"throttle":"1s","throttle_tenant":"1s"} | only one of throttle and throttle_tenant
           {"snooze":"1s","kill":true}  | only one of
           """)
   void malformedFileFailsTheWholeJobWithItsCause(String text, String cause) throws IOException {

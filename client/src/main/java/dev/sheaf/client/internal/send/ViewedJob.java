@@ -9,6 +9,7 @@ import dev.sheaf.client.Job;
 import dev.sheaf.client.JobStatus;
 import dev.sheaf.client.Receipt;
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.WaitingFor;
 import dev.sheaf.client.internal.bind.Binding;
 import dev.sheaf.client.internal.bind.LongTextParser;
 import dev.sheaf.client.internal.chunk.JobLine;
@@ -97,6 +98,16 @@ public record ViewedJob(JobView view, boolean folded, boolean duplicate) impleme
   @Override
   public Optional<String> uniqueKey() {
     return Optional.ofNullable(view.policy().unique()).map(UniqueRule::key);
+  }
+
+  @Override
+  public Optional<String> tenant() {
+    return Optional.ofNullable(view.policy().tenant());
+  }
+
+  @Override
+  public Optional<WaitingFor> waitingFor() {
+    return Optional.ofNullable(view.waitingFor()).map(reason -> WaitingFor.valueOf(reason.name()));
   }
 
   @Override

@@ -49,10 +49,17 @@ class HandlerCall<P> implements Work<P> {
 
   @Override
   public final void snooze(Duration delay) {
-    if (delay.isNegative() || delay.compareTo(Duration.ofMillis(Limits.DURATION_MS)) > 0) {
-      throw new IllegalArgumentException("a snooze must be from 0 to 100 years, not " + delay);
-    }
-    named = Outcome.snoozed(delay.toMillis());
+    named = Outcome.snoozed(millis("snooze", delay));
+  }
+
+  @Override
+  public final void throttle(Duration hold) {
+    named = Outcome.throttled(millis("throttle", hold), /* onlyTenant= */ false);
+  }
+
+  @Override
+  public final void throttleTenant(Duration hold) {
+    named = Outcome.throttled(millis("throttle", hold), /* onlyTenant= */ true);
   }
 
   @Override
@@ -76,5 +83,12 @@ class HandlerCall<P> implements Work<P> {
       witness.accept(thrown);
       return Objects.requireNonNullElseGet(named, () -> Outcome.failed(JobRunner.failure(thrown)));
     }
+  }
+
+  private static long millis(String what, Duration time) {
+    if (time.isNegative() || time.compareTo(Duration.ofMillis(Limits.DURATION_MS)) > 0) {
+      throw new IllegalArgumentException("a " + what + " must be from 0 to 100 years, not " + time);
+    }
+    return time.toMillis();
   }
 }

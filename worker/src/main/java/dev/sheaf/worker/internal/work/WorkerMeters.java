@@ -25,7 +25,7 @@ final class WorkerMeters {
 
   private static final String OTHERS = "*";
   private static final List<String> OUTCOMES =
-      List.of("done", "failed", "snoozed", "killed", "handed_back");
+      List.of("done", "failed", "snoozed", "throttled", "killed", "handed_back");
   private static final Duration[] TIME_BUCKETS =
       LongStream.of(5, 25, 100, 250, 500, 1_000, 2_500, 10_000, 60_000, 600_000, 3_600_000)
           .mapToObj(Duration::ofMillis)

@@ -37,6 +37,8 @@ record FailureBody(long token, Outcome own, BitSet retry, SortedMap<Integer, Str
           "retry_at",
           "kill",
           "snooze",
+          "throttle",
+          "throttle_tenant",
           "retry_items",
           "reject_items",
           "token");
@@ -106,10 +108,17 @@ record FailureBody(long token, Outcome own, BitSet retry, SortedMap<Integer, Str
     String message = text(fields, "message");
     String errorType = text(fields, "error_type");
     String backtrace = text(fields, "backtrace");
+    boolean onlyTenant = fields.has("throttle_tenant");
+    if (onlyTenant || fields.has("throttle")) {
+      String throttle = onlyTenant ? "throttle_tenant" : "throttle";
+      exclude(fields, throttle, "throttle", onlyTenant && fields.has("throttle"));
+      exclude(fields, throttle, "snooze", snoozes);
+      exclude(fields, throttle, "kill", kills);
+      exclude(fields, throttle, "retry_at", fields.has("retry_at"));
+      return Outcome.throttled(fields.duration(throttle, 0), onlyTenant);
+    }
     if (snooze != null && snoozes) {
-      if (kills) {
-        throw fields.refuse("snooze", "and kill exclude each other");
-      }
+      exclude(fields, "snooze", "kill", kills);
       if (snooze.isBoolean() != (retryAt != 0)) {
         throw fields.refuse("snooze", "is either a duration, as in \"30s\", or true with retry_at");
       }
@@ -121,6 +130,12 @@ record FailureBody(long token, Outcome own, BitSet retry, SortedMap<Integer, Str
     }
     Failure failure = new Failure(message, errorType, backtrace);
     return kills ? Outcome.killed(failure) : Outcome.failed(failure, retryAt);
+  }
+
+  private static void exclude(Fields fields, String field, String other, boolean hasOther) {
+    if (hasOther) {
+      throw fields.refuse(field, "and " + other + " exclude each other");
+    }
   }
 
   /**

@@ -24,6 +24,8 @@ class FailureBodyTest {
         "{'message':'m','retry_at':1800000005000} | FAILED | 1800000005000",
         "{'message':'m','kill':true} | KILLED | 0",
         "{'snooze':'30s'} | SNOOZED | 30000",
+        "{'throttle':'30s','message':'429','kill':false,'snooze':false} | THROTTLED | 30000",
+        "{'throttle_tenant':'PT1M','throttle':null} | TENANT_THROTTLED | 60000",
         "{'snooze':true,'retry_at':1800000005000} | SNOOZED | 5000"
       })
   void bodyNamesTheOutcome(String body, Outcome.Kind kind, long time) {
@@ -40,6 +42,12 @@ class FailureBodyTest {
         "{} | message is required",
         "{'mesage':'m'} | did you mean",
         "{'snooze':30} | unit",
+        "{'throttle':30} | unit",
+        "{'throttle_tenant':true} | throttle_tenant true is not a valid duration",
+        "{'throttle':'1s','throttle_tenant':'1s'} | throttle_tenant and throttle exclude",
+        "{'throttle':'1s','snooze':'1s'} | throttle and snooze exclude",
+        "{'throttle_tenant':'1s','kill':true} | throttle_tenant and kill exclude",
+        "{'throttle':'1s','retry_at':1800000005000} | throttle and retry_at exclude",
         "{'snooze':true} | either a duration",
         "{'snooze':'1s','kill':true} | exclude each other",
         "{'message':'m','retry_at':1800000000} | seconds",

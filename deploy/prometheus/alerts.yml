@@ -2,10 +2,12 @@
 groups:
   - name: sheaf-work
     rules:
+      # A queue that a throttle or a limit holds for most of the time is left to SheafQueueHeld.
       - alert: SheafDeadlinesMissed
         expr: |
           sum by (job, queue) (rate(sheaf_jobs_late_total{job="sheaf"}[10m]))
             / sum by (job, queue) (rate(sheaf_job_wait_seconds_count{job="sheaf"}[10m])) > 0.05
+          unless max by (job, queue) (sum by (job, instance, queue) (avg_over_time(sheaf_queue_held{job="sheaf", reason=~"throttle|rate|concurrency"}[10m]))) > 0.5
         for: 15m
         labels:
           severity: warning
@@ -14,7 +16,9 @@ groups:
           runbook_url: docs/operations.md#sheafdeadlinesmissed
 
       - alert: SheafJobsOverdue
-        expr: max by (job, queue) (sheaf_overdue_seconds{job="sheaf"}) > 300
+        expr: |
+          max by (job, queue) (sheaf_overdue_seconds{job="sheaf"}) > 300
+          unless max by (job, queue) (sum by (job, instance, queue) (avg_over_time(sheaf_queue_held{job="sheaf", reason=~"throttle|rate|concurrency"}[10m]))) > 0.5
         for: 5m
         labels:
           severity: critical
@@ -22,6 +26,22 @@ groups:
           summary: "A job in queue {{ $labels.queue }} is {{ $value | humanizeDuration }} past its deadline."
           runbook_url: docs/operations.md#sheafjobsoverdue
 
+      # Waiting for a limit is normal while deadlines are met. A long throttle never is.
+      - alert: SheafQueueHeld
+        expr: |
+          max by (job, queue) (sum by (job, instance, queue) (avg_over_time(sheaf_queue_held{job="sheaf", reason="throttle"}[10m]))) > 0.5
+          or (
+            max by (job, queue) (sum by (job, instance, queue) (avg_over_time(sheaf_queue_held{job="sheaf", reason=~"throttle|rate|concurrency"}[10m]))) > 0.5
+              and max by (job, queue) (max_over_time(sheaf_overdue_seconds{job="sheaf"}[10m])) > 0
+          )
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Queue {{ $labels.queue }} stays throttled, or a limit makes its jobs late."
+          runbook_url: docs/operations.md#sheafqueueheld
+
+      # The slots needed leave out the jobs that a throttle or a limit holds.
       - alert: SheafNoWorkers
         expr: |
           max by (job, queue) (sheaf_slots_needed{job="sheaf"}) > 0
@@ -41,6 +61,7 @@ groups:
               and max by (job, queue) (sheaf_queue_paused{job="sheaf"}) == 0
           )
           unless sum by (job, queue) (rate(sheaf_results_total{job="sheaf"}[5m])) > 0
+          unless max by (job, queue) (sum by (job, instance, queue) (avg_over_time(sheaf_queue_held{job="sheaf", reason=~"throttle|rate"}[10m]))) > 0.5
         for: 15m
         labels:
           severity: critical

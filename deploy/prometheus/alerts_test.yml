@@ -88,6 +88,80 @@ tests:
               summary: Queue new has ready jobs and workers, and no run ends.
               runbook_url: docs/operations.md#sheafnoprogress
 
+  - name: lateness that limits cause is not put down to workers, even if two of them alternate
+    interval: 1m
+    input_series:
+      - {series: 'sheaf_overdue_seconds{job="sheaf", instance="a", queue="limited"}', values: 600x30}
+      - {series: 'sheaf_jobs_late_total{job="sheaf", instance="a", queue="limited"}', values: 0+10x30}
+      - {series: 'sheaf_job_wait_seconds_count{job="sheaf", instance="a", queue="limited"}', values: 0+10x30}
+      - {series: 'sheaf_overdue_seconds{job="sheaf", instance="a", queue="short"}', values: 600x30}
+      - {series: 'sheaf_jobs_late_total{job="sheaf", instance="a", queue="short"}', values: 0+10x30}
+      - {series: 'sheaf_job_wait_seconds_count{job="sheaf", instance="a", queue="short"}', values: 0+10x30}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="limited", reason="rate"}', values: 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="limited", reason="concurrency"}', values: 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="short", reason="rate"}', values: 1 0x30}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="short", reason="order_key"}', values: 0x30}
+    alert_rule_test:
+      - alertname: SheafJobsOverdue
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: sheaf, queue: short}
+            exp_annotations:
+              summary: A job in queue short is 10m 0s past its deadline.
+              runbook_url: docs/operations.md#sheafjobsoverdue
+      - alertname: SheafDeadlinesMissed
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: sheaf, queue: short}
+            exp_annotations:
+              summary: 100% of the jobs in queue short start late.
+              runbook_url: docs/operations.md#sheafdeadlinesmissed
+      - alertname: SheafQueueHeld
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: sheaf, queue: limited}
+            exp_annotations:
+              summary: Queue limited stays throttled, or a limit makes its jobs late.
+              runbook_url: docs/operations.md#sheafqueueheld
+
+  - name: a long throttle is reported, but not a short one, nor a rate that meets its deadlines
+    interval: 1m
+    input_series:
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="throttled", reason="throttle"}', values: 1x30}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="b", queue="throttled", reason="throttle"}', values: 0x30}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="brief", reason="throttle"}', values: 1x3 0x27}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="paced", reason="rate"}', values: 1x30}
+      - {series: 'sheaf_overdue_seconds{job="sheaf", instance="a", queue="paced"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: SheafQueueHeld, eval_time: 10m, exp_alerts: []}
+      - alertname: SheafQueueHeld
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: sheaf, queue: throttled}
+            exp_annotations:
+              summary: Queue throttled stays throttled, or a limit makes its jobs late.
+              runbook_url: docs/operations.md#sheafqueueheld
+
+  - name: a throttle explains why no run ends, and handlers that hang at a concurrency limit do not
+    interval: 1m
+    input_series:
+      - {series: 'sheaf_jobs{job="sheaf", instance="a", queue="throttled", status="ready"}', values: 9x30}
+      - {series: 'sheaf_queue_workers{job="sheaf", instance="a", queue="throttled"}', values: 2x30}
+      - {series: 'sheaf_queue_paused{job="sheaf", instance="a", queue="throttled"}', values: 0x30}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="throttled", reason="throttle"}', values: 1x30}
+      - {series: 'sheaf_jobs{job="sheaf", instance="a", queue="hung", status="ready"}', values: 9x30}
+      - {series: 'sheaf_queue_workers{job="sheaf", instance="a", queue="hung"}', values: 2x30}
+      - {series: 'sheaf_queue_paused{job="sheaf", instance="a", queue="hung"}', values: 0x30}
+      - {series: 'sheaf_queue_held{job="sheaf", instance="a", queue="hung", reason="concurrency"}', values: 1x30}
+    alert_rule_test:
+      - alertname: SheafNoProgress
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: sheaf, queue: hung}
+            exp_annotations:
+              summary: Queue hung has ready jobs and workers, and no run ends.
+              runbook_url: docs/operations.md#sheafnoprogress
+
   - name: retries do not thin out the share of dead jobs
     interval: 1m
     input_series:

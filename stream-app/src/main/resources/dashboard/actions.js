@@ -36,8 +36,13 @@ function button(selector, text, subject, change) {
   return h(selector, {'aria-label': label, 'aria-disabled': underWay.has(label) && 'true', onclick}, text);
 }
 
-export function pauseButton(queue) {
-  const [text, verb, done] = queue.paused ? ['Resume', 'resume', 'Resumed '] : ['Pause', 'pause', 'Paused '];
+/** Resuming also lifts throttles, so a throttled queue has both buttons. */
+export function queueButtons(queue, throttled = queue.held === 'throttle') {
+  const lift = throttled && !queue.paused && h('span', {key: 'lift'}, queueButton(queue, 'Resume', 'resume', 'Lifted the throttles of '));
+  return [lift, queue.paused ? queueButton(queue, 'Resume', 'resume', 'Resumed ') : queueButton(queue, 'Pause', 'pause', 'Paused ')];
+}
+
+function queueButton(queue, text, verb, done) {
   return button('button', text, queue.name, async () => {
     if (queue.name === '.' || queue.name === '..') {
       throw new Error(`a browser cannot put this name in a path; run sheaf queues ${verb} ${queue.name}`);

@@ -1,6 +1,6 @@
 // The whole cluster's queues and workers.
 import {get} from './api.js';
-import {count, sum} from './format.js';
+import {WAITS, count, duration, sum} from './format.js';
 import {History} from './history.js';
 
 export const history = new History();
@@ -40,6 +40,10 @@ export function serving(workers, name) {
 /** How a queue is doing, and why. */
 export function condition(queue, workers) {
   if (queue.paused) return {tone: 'held', label: 'Paused', why: 'Folds, but hands nothing out'};
+  if (queue.throttled_until) {
+    const why = `A handler has throttled it for another ${duration(Math.max(1000, queue.throttled_until - now()))}`;
+    return queue.overdue ? {tone: 'bad', label: 'Late', why} : {tone: 'held', label: 'Throttled', why};
+  }
   const able = serving(workers, queue.name).filter((worker) => !worker.joining);
   const slots = sum(able, (worker) => worker.slots);
   const busy = sum(able, (worker) => worker.busy);
@@ -47,7 +51,10 @@ export function condition(queue, workers) {
   if (!slots) why = 'No worker takes this queue';
   else if (busy === slots) why = slots === 1 ? 'Its only slot is busy' : `All ${slots} slots are busy`;
   if (queue.held === 'order_key') why = 'Waits for an earlier job of its order key';
+  else if (queue.held === 'throttle') why = 'A handler has throttled a tenant';
+  else if (queue.held) why = `Waits for ${WAITS[queue.held]}`;
   if (queue.overdue) return {tone: 'bad', label: 'Late', why};
+  if (queue.held) return {tone: 'held', label: 'Held', why};
   if (queue.jobs.ready && !slots) return {tone: 'warn', label: 'Unserved', why};
   const active = queue.waitingJobs || queue.jobs.in_flight || history.of(queue.name).latest('completed');
   return active ? {tone: 'good', label: 'On time', why: slots ? why : 'No worker connected'} : {tone: 'plain', label: 'Idle', why: 'Nothing waits'};

@@ -14,6 +14,21 @@ export const STATUSES = {
   dead: 'Dead',
 };
 
+/** By a job's `waiting_for`. */
+export const WAITS = {
+  run_at: 'its time to run',
+  max_delay: 'its batch to fill',
+  quiet: 'a quiet time',
+  min_interval: 'its key’s interval',
+  backoff: 'its retry or snooze',
+  order_key: 'its order key',
+  pause: 'the queue to resume',
+  throttle: 'a throttle to end',
+  rate: 'a rate limit',
+  concurrency: 'a concurrency limit',
+  worker: 'a worker',
+};
+
 /** Null stands for a figure that is not known. */
 export function number(value) {
   return value === null ? NONE : (value < 10 ? FINE : WHOLE).format(value);

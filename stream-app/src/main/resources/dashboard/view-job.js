@@ -3,7 +3,7 @@ import {deleteButton, downloadButton, retryButton} from './actions.js';
 import {get, nullIfMissing} from './api.js';
 import {now} from './cluster.js';
 import {h} from './dom.js';
-import {byteSize, count, duration, fullTime, number} from './format.js';
+import {WAITS, byteSize, count, duration, fullTime, number} from './format.js';
 import {jsonBlock} from './json.js';
 import {card, code, empty, facts, heading, jobLink, meter, name, pill, queueLink, stacked, statusPill, time} from './parts.js';
 
@@ -102,6 +102,8 @@ function timeline(found) {
 function details(found) {
   const {backoff, retention} = found;
   return facts([
+    ['Waiting for', found.waiting_for && stacked(WAITS[found.waiting_for], h('code', found.waiting_for))],
+    ['Tenant', found.tenant && name(found.tenant)],
     ['Items', number(found.items)],
     ['Failures', number(found.attempts)],
     ['Retry limit', found.retry_limit],

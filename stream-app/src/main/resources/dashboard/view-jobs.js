@@ -3,7 +3,7 @@ import {deleteAllButton, deleteButton, retryAllButton, retryButton} from './acti
 import {get} from './api.js';
 import {now} from './cluster.js';
 import {h} from './dom.js';
-import {STATUSES, byteSize, duration, number, sum} from './format.js';
+import {STATUSES, WAITS, byteSize, duration, number, sum} from './format.js';
 import {empty, heading, href, jobLink, name, queueLink, stacked, statusPill, table, time} from './parts.js';
 import {readErrors} from './view-job.js';
 
@@ -30,7 +30,7 @@ export const jobs = {
       h('section.card', {key: 'list'},
         h('header', tabs(filter, page), filters('jobs', filter, page)),
         rows('jobs', filter, page, nothing, {
-          Status: ['', (job) => statusPill(job.status)],
+          Status: ['', (job) => stacked(statusPill(job.status), job.waiting_for && `waits for ${WAITS[job.waiting_for]}`)],
           Items: ['figure', (job) => number(job.items)],
           When: ['', when],
           Payload: ['wide', payload],
@@ -103,7 +103,7 @@ function rows(view, filter, page, nothing, columns) {
   const step = (label, cursor) => cursor && h('a.button', {key: label, href: href(view, {...filter, sort: page.sort, ...cursor})}, label);
   const listed = table(page.jobs, (job) => job.id, {
     Job: ['lead', (job) => stacked(h('a', {href: href('job', {id: job.id})}, name(job.type)), h('span.mono', job.id))],
-    Queue: ['', (job) => queueLink(job.queue)],
+    Queue: ['', (job) => stacked(queueLink(job.queue), job.tenant && ['tenant ', name(job.tenant)])],
     ...columns,
     Actions: ['buttons', (job) => h('div.actions', retryButton(job), deleteButton(job))],
   });

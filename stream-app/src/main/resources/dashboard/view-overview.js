@@ -1,5 +1,5 @@
 // Every queue: the late ones first, and those with nothing to do or to repair last.
-import {pauseButton} from './actions.js';
+import {queueButtons} from './actions.js';
 import {sparkline} from './chart.js';
 import {condition, history, readWorkers} from './cluster.js';
 import {h} from './dom.js';
@@ -83,7 +83,7 @@ function columns(workers) {
     'Batch size': ['figure', (queue) => trend(queue, ['batch'], latest(queue, 'batch'), 'items a job')],
     Dead: ['figure', (queue) =>
       (queue.jobs.dead ? h('a.late', {href: href('dead', {queue: queue.name})}, number(queue.jobs.dead)) : null)],
-    Actions: ['buttons', pauseButton],
+    Actions: ['buttons', (queue) => h('div.actions', queueButtons(queue))],
   };
 }
 

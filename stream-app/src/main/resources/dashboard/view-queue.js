@@ -1,10 +1,13 @@
-// One queue: its backlog by status, its trends and its workers.
-import {pauseButton} from './actions.js';
+// One queue: its backlog by status, its trends, its tenants and its workers.
+import {queueButtons} from './actions.js';
+import {get} from './api.js';
 import {condition, history, now, readWorkers, serving} from './cluster.js';
 import {h} from './dom.js';
-import {duration, number, relative} from './format.js';
-import {card, empty, heading, href, inJobs, name, pill, tile, trends} from './parts.js';
+import {WAITS, duration, number, relative} from './format.js';
+import {card, empty, heading, href, inJobs, name, pill, stacked, table, tile, time, trends} from './parts.js';
 import {workerTable} from './view-workers.js';
+
+const LISTED_TENANTS = 100;
 
 export const queue = {
   section: 'Queues',
@@ -12,26 +15,51 @@ export const queue = {
 
   async load(parameters, cluster) {
     const [{queues}, workers] = await Promise.all([cluster, readWorkers()]);
-    return {found: queues.find((each) => each.name === parameters.name), workers};
+    const found = queues.find((each) => each.name === parameters.name);
+    return {found, workers, tenants: found ? await readTenants(found.name) : []};
   },
 
-  render({found, workers}, parameters) {
+  render({found, workers, tenants}, parameters) {
     if (!found) {
       return [heading(name(parameters.name ?? '')), h('section.card', empty('This queue holds no jobs',
         h('p', 'A queue needs no declaring. It appears with its next enqueue.')))];
     }
     const {tone, label, why} = condition(found, workers);
     const own = serving(workers, found.name);
+    const throttled = [found, ...tenants].some(({held}) => held === 'throttle');
     return [
       heading([name(found.name), ' ', pill(tone, label)], why,
-        h('a.button', {href: href('jobs', {queue: found.name})}, 'Browse jobs'), pauseButton(found)),
+        h('a.button', {href: href('jobs', {queue: found.name})}, 'Browse jobs'), queueButtons(found, throttled)),
       summary(found),
       trends(history.of(found.name)),
+      tenants.some(({tenant}) => tenant !== null) && tenantCard(tenants),
       card('Workers', own.length ? workerTable(own) : empty('No worker takes this queue',
         h('p', 'Its jobs wait until one does, unless it is a direct queue.'))),
     ];
   },
 };
+
+async function readTenants(queueName) {
+  // A browser cannot put these names in a path.
+  if (queueName === '.' || queueName === '..') return [];
+  return (await get(`queues/${encodeURIComponent(queueName)}/tenants`)).tenants;
+}
+
+function tenantCard(tenants) {
+  const due = (deadline) => (now() > deadline ? h('b.late', `${duration(now() - deadline)} late`) : time(deadline));
+  return card('Tenants', [
+    table(tenants, ({tenant}) => tenant ?? '', {
+      Tenant: ['lead', ({tenant, held}) =>
+        stacked(tenant === null ? h('span.muted', 'No tenant') : name(tenant), held && `Waits for ${WAITS[held]}`)],
+      'Ready jobs': ['figure', ({jobs}) => number(jobs)],
+      'Ready items': ['figure', ({items}) => number(items)],
+      'In flight': ['figure', (tenant) => number(tenant.in_flight)],
+      Weight: ['figure', ({weight}) => number(weight)],
+      'Next deadline': ['figure', ({deadline}) => deadline && due(deadline)],
+    }),
+    tenants.length === LISTED_TENANTS && h('footer', `The ${LISTED_TENANTS} largest backlogs.`),
+  ]);
+}
 
 function summary(found) {
   const status = (label, key) => tile(label, number(found.items[key]),

@@ -120,6 +120,7 @@ public final class SheafClient implements AutoCloseable {
     setPaused(queue, true);
   }
 
+  /** Ends the queue's pause, and lifts its throttles and those of its tenants. */
   public void resume(String queue) {
     setPaused(queue, false);
   }

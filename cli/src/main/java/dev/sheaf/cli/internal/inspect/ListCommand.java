@@ -14,6 +14,7 @@ import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Status;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -96,7 +97,17 @@ public final class ListCommand extends Inspection {
 
   private static List<String> table(List<JobView> jobs, boolean headings) {
     long now = System.currentTimeMillis();
-    TextTable table = new TextTable("ID", "QUEUE", "TYPE", "STATUS", ">ITEMS", ">ATTEMPTS", "WHEN");
+    TextTable table =
+        new TextTable(
+            "ID",
+            "QUEUE",
+            "TYPE",
+            "STATUS",
+            ">ITEMS",
+            ">ATTEMPTS",
+            "WHEN",
+            "WAITING FOR",
+            "TENANT");
     for (JobView job : jobs) {
       table.add(
           job.id().toString(),
@@ -105,7 +116,9 @@ public final class ListCommand extends Inspection {
           job.status().label(),
           Words.number(job.items()),
           Words.number(job.attempts()),
-          when(job.status(), job.times(), now));
+          when(job.status(), job.times(), now),
+          job.waitingFor() == null ? "-" : job.waitingFor().label(),
+          Objects.requireNonNullElse(job.policy().tenant(), ""));
     }
     return table.lines().stream().skip(headings && !jobs.isEmpty() ? 0 : 1).toList();
   }

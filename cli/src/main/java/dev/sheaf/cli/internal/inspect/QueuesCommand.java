@@ -6,43 +6,54 @@ import dev.sheaf.cli.internal.console.TextTable;
 import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.cli.internal.flags.FlagValues;
 import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.query.QueueTotals;
+import dev.sheaf.client.internal.query.TenantListing;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.TenantView;
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /**
- * Shows, pauses and resumes queues. The actions are arguments and not subcommands, so that the
- * Kafka flags count wherever they stand.
+ * Shows queues and their tenants, and pauses and resumes queues. The actions are arguments and not
+ * subcommands, so that the Kafka flags count wherever they stand.
  */
 @Command(
     name = "queues",
-    customSynopsis = "sheaf queues [OPTIONS] [pause|resume QUEUE...]",
+    customSynopsis = "sheaf queues [OPTIONS] [pause|resume QUEUE... | tenants QUEUE]",
     description = {
-      "Show each queue's backlog, or pause or resume queues.",
-      "A paused queue goes on folding enqueues, and hands out no jobs."
+      "Show each queue's backlog and what holds it, or pause or resume queues.",
+      "A paused queue goes on folding enqueues, and hands out no jobs. Resuming also lifts throttles.",
+      "'tenants' lists a queue's 100 largest backlogs."
     },
     footerHeading = "%nExamples:%n",
-    footer = {"  sheaf queues", "  sheaf queues pause push mail"})
+    footer = {"  sheaf queues", "  sheaf queues pause push mail", "  sheaf queues tenants push"})
 public final class QueuesCommand extends Inspection {
   enum Action {
     pause,
-    resume
+    resume,
+    tenants
   }
 
-  @Parameters(index = "0", arity = "0..1", paramLabel = "ACTION", description = "pause or resume.")
+  @Parameters(
+      index = "0",
+      arity = "0..1",
+      paramLabel = "ACTION",
+      description = "pause, resume or tenants.")
   @Nullable Action action;
 
   @Parameters(
       index = "1..*",
       paramLabel = "QUEUE",
       converter = FlagValues.AsName.class,
-      description = "The queues to pause or resume.")
+      description = "The queues to pause or resume, or the one whose tenants to list.")
   List<String> names = List.of();
 
   public QueuesCommand(Terminal terminal) {
@@ -51,6 +62,10 @@ public final class QueuesCommand extends Inspection {
 
   @Override
   public Integer call() throws IOException {
+    if (action == Action.tenants) {
+      require(names.size() == 1, "name one queue whose tenants to list");
+      return ask(queries -> showTenants(queries, names.get(0)));
+    }
     require(action == null || !names.isEmpty(), "name the queues to " + action);
     return ask(
         queries -> {
@@ -66,6 +81,14 @@ public final class QueuesCommand extends Inspection {
           }
           return 0;
         });
+  }
+
+  private int showTenants(JobQueries queries, String queue) throws IOException {
+    List<TenantView> tenants = Channel.await(queries.tenants(queue));
+    long now = System.currentTimeMillis();
+    String none = "Queue " + Json.quote(queue) + " has no jobs that are ready or in flight.";
+    show(tenants, TenantListing::json, all -> tenantTable(all, now), none);
+    return 0;
   }
 
   private void setPaused(JobQueries queries, String name, boolean known)
@@ -91,7 +114,11 @@ public final class QueuesCommand extends Inspection {
       items.put(status.label(), queue.items(status));
     }
     json.put("overdue_ms", queue.overdueMs(now));
-    return queue.isLateByOrderKey(now) ? json.put("held", "order_key") : json;
+    WaitReason held = QueueTotals.heldBy(queue, now);
+    if (held != null) {
+      json.put("held", held.label());
+    }
+    return queue.throttledUntil() == 0 ? json : json.put("throttled_until", queue.throttledUntil());
   }
 
   private static List<String> table(List<QueueView> queues, long now) {
@@ -121,9 +148,35 @@ public final class QueuesCommand extends Inspection {
   }
 
   private static String state(QueueView queue, long now) {
-    if (queue.paused()) {
-      return "paused";
+    WaitReason held = QueueTotals.heldBy(queue, now);
+    if (held == null) {
+      return "running";
     }
-    return queue.isLateByOrderKey(now) ? "held by an order key" : "running";
+    return switch (held) {
+      case PAUSE -> "paused";
+      case THROTTLE ->
+          queue.throttledUntil() == 0
+              ? "held by a tenant's throttle"
+              : "throttled for " + Moments.span(queue.throttledUntil() - now);
+      case ORDER_KEY -> "held by an order key";
+      default -> "held by " + held.label();
+    };
+  }
+
+  private static List<String> tenantTable(List<TenantView> tenants, long now) {
+    TextTable table =
+        new TextTable("TENANT", ">READY", ">ITEMS", ">IN FLIGHT", ">WEIGHT", ">OVERDUE", "HELD BY");
+    for (TenantView tenant : tenants) {
+      long deadline = tenant.earliestDeadline();
+      table.add(
+          Objects.requireNonNullElse(tenant.tenant(), "(no tenant)"),
+          Words.number(tenant.jobs()),
+          Words.number(tenant.items()),
+          Words.number(tenant.inFlight()),
+          Words.number(tenant.weight()),
+          deadline == 0 || deadline >= now ? "-" : Moments.span(now - deadline),
+          tenant.held() == null ? "-" : tenant.held().label());
+    }
+    return table.lines();
   }
 }

@@ -11,11 +11,10 @@ import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.TenantView;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
@@ -112,7 +111,7 @@ public final class JobQueries {
 
   /** The queues by name, each summed over the shards. One counts as paused if any shard says so. */
   public CompletableFuture<List<QueueView>> queues() {
-    return queuesByShard().thenApply(JobQueries::merge);
+    return queuesByShard().thenApply(QueueTotals::of);
   }
 
   /** Each shard's own view of its queues, in the order of the shards. */
@@ -124,18 +123,22 @@ public final class JobQueries {
                 answers.stream().map(answer -> expect(Answer.Queues.class, answer)).toList());
   }
 
-  /** Turns {@link #queuesByShard} into {@link #queues}. */
-  public static List<QueueView> merge(List<Answer.Queues> shards) {
-    Map<String, QueueView> queues = new TreeMap<>();
-    for (Answer.Queues shard : shards) {
-      shard.queues().forEach(queue -> queues.merge(queue.name(), queue, JobQueries::sum));
-    }
-    return List.copyOf(queues.values());
+  /**
+   * The queue's largest backlogs, the largest first. Throws {@link Refusal} at once for a name that
+   * no queue can have.
+   */
+  public CompletableFuture<List<TenantView>> tenants(String queue) {
+    return channel
+        .callAll(new Command.Tenants(Names.name("queue", queue)))
+        .thenApply(
+            answers ->
+                TenantListing.of(
+                    answers.stream().map(answer -> expect(Answer.Tenants.class, answer)).toList()));
   }
 
   /**
-   * Pauses or resumes a queue. Throws {@link Refusal} at once for a name that no queue can have,
-   * and fails with {@link ConflictException} if too many are paused.
+   * Pauses a queue, or resumes it and lifts its throttles. Throws {@link Refusal} at once for a
+   * name that no queue can have, and fails with {@link ConflictException} if too many are paused.
    */
   public CompletableFuture<Void> setPaused(String queue, boolean paused) {
     return channel
@@ -217,26 +220,5 @@ public final class JobQueries {
           whole.completeExceptionally(failure);
           return null;
         });
-  }
-
-  private static QueueView sum(QueueView a, QueueView b) {
-    return new QueueView(
-        a.name(),
-        a.paused() || b.paused(),
-        sum(a.jobs(), b.jobs()),
-        sum(a.items(), b.items()),
-        QueueView.earlier(a.earliestDeadline(), b.earliestDeadline()),
-        QueueView.earlier(a.blockedDeadline(), b.blockedDeadline()),
-        new QueueView.Flow(
-            a.flow().enqueuedItems() + b.flow().enqueuedItems(),
-            a.flow().leasedJobs() + b.flow().leasedJobs(),
-            a.flow().leasedItems() + b.flow().leasedItems(),
-            a.flow().completedItems() + b.flow().completedItems()),
-        null,
-        0);
-  }
-
-  private static long[] sum(long[] a, long[] b) {
-    return IntStream.range(0, a.length).mapToLong(i -> a[i] + b[i]).toArray();
   }
 }

@@ -1,4 +1,5 @@
 package dev.sheaf.proof.e2e.dashboard;
+import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -119,6 +120,31 @@ class DashboardIT {
             () ->
                 sheaf.metric("sheaf.queue.held", "queue", "keyed", "reason", "order_key") == 1
                     && sheaf.metric("sheaf.overdue.seconds", "queue", "keyed") > 0);
+  }
+
+  @Test
+  void showsTenantsAndThrottlesAndLiftsThem() {
+    String tenant = "'tenant':'" + SCRIPT + "'";
+    String id = sheaf.submit(enqueue("slowed", "1", tenant)).id();
+    try (Worker unused =
+        sheaf.worker(
+            worker ->
+                worker.queues("slowed").handleOthers(job -> job.throttle(Duration.ofHours(2))))) {
+      browser.open(home);
+      browser.sees("tr:has(a[href$='name=slowed'])", "Throttled", "for another 1h 59m", "Pause");
+    }
+    sheaf.submit(enqueue("slowed", "2", "'retry_limit':0"));
+    browser.open(home + "#/jobs?queue=slowed");
+    browser.sees("tbody", "tenant " + SCRIPT, "waits for a throttle to end");
+    browser.open(home + "#/job?id=" + id);
+    browser.sees("main", "Waiting for a throttle to end", "Tenant " + SCRIPT);
+    browser.open(home + "#/queue?name=slowed");
+    browser.sees("td.lead", SCRIPT, "No tenant");
+    assertThat(browser.run("return !window.ran && document.scripts.length").asInt()).isEqualTo(1);
+
+    browser.click("[aria-label='Resume slowed']");
+    browser.sees("h1", "Unserved");
+    assertThat(browser.text(".heading")).doesNotContain("Resume");
   }
 
   @Test
@@ -266,7 +292,8 @@ class DashboardIT {
   @Test
   void fitsOnPhone() {
     String queue = "w".repeat(200);
-    String id = sheaf.submit(enqueue(queue, "[\"" + queue + "\"]", "'batch':{'limit':9}")).id();
+    String fields = "'batch':{'limit':9},'tenant':'" + queue + "'";
+    String id = sheaf.submit(enqueue(queue, "[\"" + queue + "\"]", fields)).id();
     browser.emulateWidth(360);
     try {
       for (String view : List.of("", "jobs", "job?id=" + id, "queue?name=" + queue)) {

@@ -86,7 +86,7 @@ public final class HttpApi implements AutoCloseable {
     routes.addAll(dashboard.routes());
     routes.addAll(status.routes());
     routes.addAll(new EnqueueRoutes(channel).routes());
-    routes.addAll(new ResultRoutes(channel).routes());
+    routes.addAll(new ResultRoutes(channel, takes).routes());
     routes.addAll(new SelectionRoutes(queries).routes());
     routes.addAll(takes.routes());
     routes.addAll(new QueueRoutes(queries).routes());

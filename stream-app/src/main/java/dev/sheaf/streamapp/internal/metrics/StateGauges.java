@@ -1,11 +1,12 @@
 package dev.sheaf.streamapp.internal.metrics;
 
-import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.query.QueueTotals;
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.shard.Shard;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.HashMap;
@@ -70,7 +71,7 @@ public final class StateGauges {
         new GaugeFamily(
             registry,
             "sheaf.queue.held",
-            "1 if the most overdue job waits for this reason, and not for a worker");
+            "1 if the most urgent job waits for this reason, and not for a worker");
     ready = new GaugeFamily(registry, "sheaf.ready", "1 if this instance is able to work now");
     paused = new GaugeFamily(registry, "sheaf.queue.paused", "1 if the queue is paused");
     queueWorkers = new GaugeFamily(registry, "sheaf.queue.workers", "Workers that take this queue");
@@ -89,8 +90,7 @@ public final class StateGauges {
     Map<Tags, Double> itemCounts = new HashMap<>();
     Map<Tags, Double> seconds = new HashMap<>();
     Map<Tags, Double> pauses = new HashMap<>();
-    for (QueueView queue :
-        JobQueries.merge(shards.stream().map(Shard.Figures::overview).toList())) {
+    for (QueueView queue : QueueTotals.of(shards.stream().map(Shard.Figures::overview).toList())) {
       Tags tags = Tags.of("queue", queue.name());
       for (Status status : Status.values()) {
         jobCounts.put(tags.and("status", status.label()), (double) queue.jobs(status));
@@ -101,7 +101,10 @@ public final class StateGauges {
       }
       seconds.put(tags, queue.overdueMs(now) / 1000.0);
       pauses.put(tags, queue.paused() ? 1.0 : 0.0);
-      holds.put(tags.and("reason", "order_key"), queue.isLateByOrderKey(now) ? 1.0 : 0.0);
+      WaitReason heldBy = QueueTotals.heldBy(queue, now);
+      for (WaitReason reason : QueueTotals.HOLDS) {
+        holds.put(tags.and("reason", reason.label()), reason == heldBy ? 1.0 : 0.0);
+      }
     }
 
     queuesWithJobs = withJobs;

@@ -2,13 +2,14 @@ package dev.sheaf.streamapp.internal.http.dashboard;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.query.QueueTotals;
 import dev.sheaf.client.internal.query.Rejected;
 import dev.sheaf.client.internal.query.RejectedLog;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.HashMap;
@@ -48,13 +49,17 @@ final class DashboardJson {
     body.put(
         "intake_delay", shards.stream().mapToLong(Answer.Queues::intakeDelayMs).max().orElse(0));
     ArrayNode queues = body.putArray("queues");
-    for (QueueView queue : JobQueries.merge(shards)) {
+    for (QueueView queue : QueueTotals.of(shards)) {
       ObjectNode json = queues.addObject().put("name", queue.name()).put("paused", queue.paused());
       if (queue.deadline() != 0) {
         json.put("deadline", queue.deadline());
       }
-      if (queue.isLateByOrderKey(now)) {
-        json.put("held", "order_key");
+      WaitReason held = QueueTotals.heldBy(queue, now);
+      if (held != null) {
+        json.put("held", held.label());
+      }
+      if (queue.throttledUntil() != 0) {
+        json.put("throttled_until", queue.throttledUntil());
       }
       for (Status status : Status.values()) {
         json.withObjectProperty("jobs").put(status.label(), queue.jobs(status));

@@ -14,6 +14,7 @@ import dev.sheaf.streamapp.internal.http.call.Call;
 import dev.sheaf.streamapp.internal.http.call.HttpJob;
 import dev.sheaf.streamapp.internal.http.call.Response;
 import dev.sheaf.streamapp.internal.http.call.Route;
+import dev.sheaf.streamapp.internal.http.take.TakeRoutes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +23,11 @@ import java.util.concurrent.CompletableFuture;
 /** HTTP workers' results. They go to the job's shard, whichever instance delivered the job. */
 public final class ResultRoutes {
   private final Channel channel;
+  private final TakeRoutes takes;
 
-  public ResultRoutes(Channel channel) {
+  public ResultRoutes(Channel channel, TakeRoutes takes) {
     this.channel = channel;
+    this.takes = takes;
   }
 
   public List<Route> routes() {
@@ -77,6 +80,8 @@ public final class ResultRoutes {
   private CompletableFuture<Response> failure(Call call) {
     JobId id = call.id();
     FailureBody report = FailureBody.parse(call.bodyWithAnyText(), channel.now());
+    // First, since a stream forgets the job once its shard has the result.
+    takes.heed(id, report.token(), report.own());
     CompletableFuture<Answer> answer =
         report.judgesItems() ? judge(id, report) : finish(id, report.token(), report.own());
     return answer.thenApply(

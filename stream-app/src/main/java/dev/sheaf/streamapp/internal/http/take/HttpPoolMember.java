@@ -4,6 +4,8 @@ import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.worker.internal.work.PoolMember;
 import dev.sheaf.worker.internal.work.Uplink;
@@ -87,6 +89,10 @@ final class HttpPoolMember implements PoolMember.Owner, AutoCloseable {
             sessions.open(queues, prefetch, reader, member.now());
           }
         });
+  }
+
+  void heed(JobId job, long token, Outcome throttle) {
+    member.change(() -> sessions.heed(job, token, throttle, member.now()));
   }
 
   /** Call this when a reader has gone, or can be written to again. Takes no lock. */

@@ -2,6 +2,7 @@ package dev.sheaf.streamapp.internal.http.take;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
@@ -111,6 +112,29 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
     }
   }
 
+  /** Takes a throttle that a client reports. The job may be another session's. */
+  void throttled(JobId id, long token, Outcome throttle, long now) {
+    StreamedJob job = token == Command.Finish.CURRENT_LEASE ? jobs.get(id) : find(id, token);
+    if (job != null && job.written) {
+      heed(job, throttle, now);
+    }
+  }
+
+  /**
+   * A fetch can take longer than a job under a rate may wait, so such a job starts with its fetch,
+   * as in a Java worker. Returns false if it is too late for that, and has gone back.
+   */
+  boolean fetchBegins(StreamedJob job, long now) {
+    if (job.isTooLate(now)) {
+      release(job, Result.Signal.HANDED_BACK);
+      return false;
+    }
+    if (job.paced) {
+      start(job);
+    }
+    return true;
+  }
+
   /** Returns false if the job has gone meanwhile. */
   boolean fetched(StreamedJob job, byte[] frame, long now) {
     if (!job.equals(pending)) {
@@ -120,6 +144,9 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
     job.waitingSince = now;
     buffer.add(job);
     write(now);
+    if (job.paced && !job.written) {
+      release(job, Result.Signal.HANDED_BACK);
+    }
     return true;
   }
 
@@ -216,6 +243,7 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
   protected void dropped(StreamedJob job) {
     jobs.remove(job.jobId(), job);
     deleted.remove(job);
+    buffer.remove(job);
     dropFrame(job);
     if (job.equals(pending)) {
       pending = null;
@@ -234,14 +262,22 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
   }
 
   private void writeBuffered(long now) {
-    while (!buffer.isEmpty() && tryWrite(requireNonNull(buffer.first().unwritten), now)) {
-      StreamedJob written = requireNonNull(buffer.pollFirst());
-      dropFrame(written);
-      written.written = true;
-      start(written);
-      if (written.isLarge()) {
+    while (!buffer.isEmpty()) {
+      StreamedJob job = buffer.first();
+      if (job.isTooLate(now) && !job.isLarge()) {
+        release(job, Result.Signal.HANDED_BACK);
+        continue;
+      }
+      if (!tryWrite(requireNonNull(job.unwritten), now)) {
+        return;
+      }
+      buffer.remove(job);
+      dropFrame(job);
+      job.written = true;
+      start(job);
+      if (job.isLarge()) {
         pending = null;
-        leaving = written;
+        leaving = job;
       }
     }
   }

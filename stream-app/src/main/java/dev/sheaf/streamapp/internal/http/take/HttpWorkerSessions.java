@@ -1,8 +1,10 @@
 package dev.sheaf.streamapp.internal.http.take;
 
+import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.LeaseTerms;
 import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import dev.sheaf.worker.internal.slots.Bookkeeping;
@@ -80,6 +82,10 @@ final class HttpWorkerSessions implements Bookkeeping {
         session.write(now);
       }
     }
+  }
+
+  void heed(JobId job, long token, Outcome throttle, long now) {
+    sessions.values().forEach(session -> session.throttled(job, token, throttle, now));
   }
 
   void reviewLeases(long now) {

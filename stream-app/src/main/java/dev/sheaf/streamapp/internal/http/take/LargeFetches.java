@@ -49,6 +49,9 @@ final class LargeFetches {
     if (first == null || room.isPaused(now) || !room.fits(first.getKey())) {
       return null;
     }
+    if (!first.getValue().session.fetchBegins(first.getKey(), now)) {
+      return next(now);
+    }
     room.admit(first.getKey());
     room.fetchBegins(first.getKey());
     return waiting.remove(first.getKey());

@@ -9,6 +9,9 @@ final class StreamedJob extends HeldLease {
   /** When this lease began. A job that shows another time is under a later lease. */
   final long dequeuedAt;
 
+  /** Whether it is under a rate. */
+  final boolean paced;
+
   /** Null once it is written, and while a large payload has yet to be fetched. */
   byte @Nullable [] unwritten;
 
@@ -25,6 +28,7 @@ final class StreamedJob extends HeldLease {
   StreamedJob(Mail.Leased leased, long now) {
     super(leased, now);
     this.dequeuedAt = leased.job().times().dequeuedAt();
+    this.paced = leased.paced();
     this.waitingSince = now;
     this.checkedAt = now;
   }

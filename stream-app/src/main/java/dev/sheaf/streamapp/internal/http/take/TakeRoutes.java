@@ -3,6 +3,8 @@ package dev.sheaf.streamapp.internal.http.take;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.wire.JobId;
+import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.streamapp.internal.http.call.Call;
 import dev.sheaf.streamapp.internal.http.call.HttpFailure;
 import dev.sheaf.streamapp.internal.http.call.Response;
@@ -33,6 +35,21 @@ public final class TakeRoutes implements AutoCloseable {
 
   public List<Route> routes() {
     return List.of(Route.get("/jobs/take", this::take).taking(List.of("queue", "prefetch")));
+  }
+
+  /**
+   * If the outcome is a throttle, and a stream of this instance has the job, that stream hands back
+   * the unwritten jobs that the throttle holds.
+   */
+  public void heed(JobId job, long token, Outcome outcome) {
+    if (outcome.kind() == Outcome.Kind.THROTTLED
+        || outcome.kind() == Outcome.Kind.TENANT_THROTTLED) {
+      synchronized (this) {
+        if (member != null) {
+          member.heed(job, token, outcome);
+        }
+      }
+    }
   }
 
   @Override

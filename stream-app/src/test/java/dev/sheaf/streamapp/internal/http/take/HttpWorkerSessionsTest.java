@@ -12,6 +12,7 @@ import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
@@ -300,6 +301,63 @@ class HttpWorkerSessionsTest {
     assertThat(fetches.hasRoom(now)).isTrue();
     assertThat(reader.written).isEmpty();
     assertThat(sessions.outbox().take()).containsExactly(said(1, HANDED_BACK));
+  }
+
+  @Test
+  void pacedJobThatItsReaderTakesTooLateIsNeverWritten() {
+    open(2);
+    reader.reading = false;
+    deliverPaced(job(1));
+    deliver(FIRST, view(2, 22, null, Status.IN_FLIGHT, 5));
+    reader.reading = true;
+    pass(250);
+    assertThat(reader.written).extracting(frame -> frame.length).containsExactly(22);
+    assertThat(sessions.outbox().take()).containsExactly(said(1, HANDED_BACK), said(2, RUNNING));
+  }
+
+  @Test
+  void pacedLargeJobStartsWithItsFetchHoweverLongThatTakes() {
+    open(2);
+    deliverPaced(large(1));
+    now += 250;
+    assertThat(fetches.next(now)).isNull();
+    assertThat(sessions.outbox().take()).containsExactly(said(1, HANDED_BACK));
+
+    deliverPaced(large(2));
+    LargeFetches.Fetch blocked = fetches.next(now);
+    reader.reading = false;
+    fetches.fetched(blocked, new byte[66], now);
+    assertThat(sessions.outbox().take()).containsExactly(said(2, HANDED_BACK));
+
+    reader.reading = true;
+    deliverPaced(large(3));
+    LargeFetches.Fetch slow = fetches.next(now);
+    pass(1_000);
+    fetches.fetched(slow, new byte[77], now);
+    assertThat(reader.written).extracting(frame -> frame.length).contains(77).doesNotContain(66);
+    assertThat(sessions.outbox().take()).containsExactly(said(3, RUNNING));
+  }
+
+  @Test
+  void throttleUnderTheRightTokenHandsBackWhatIsNotYetWritten() {
+    open(3);
+    reader.stallsAfter = 1;
+    deliver(FIRST, job(1), job(2));
+    sessions.outbox().take();
+    sessions.heed(id(1), 99, Outcome.throttled(5_000, false), now);
+    assertThat(sessions.outbox().take()).isEmpty();
+
+    sessions.heed(id(1), 1, Outcome.throttled(5_000, false), now);
+    reader.stallsAfter = Integer.MAX_VALUE;
+    deliver(FIRST, job(3));
+    assertThat(sessions.outbox().take())
+        .containsExactly(said(2, HANDED_BACK), said(3, HANDED_BACK));
+    assertThat(reader.written).hasSize(1);
+  }
+
+  private void deliverPaced(JobView job) {
+    Mail.Leased paced = new Mail.Leased(job.id().serial(), false, 0, job, true, 0);
+    sessions.receive(new Mail.Delivery(FIRST, 0, ++grant, now, List.of(paced)), now);
   }
 
   private List<Integer> largeRoom() {

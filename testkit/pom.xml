@@ -21,6 +21,10 @@
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-worker</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -3,6 +3,7 @@ package dev.sheaf.protocol.internal.enqueue;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import java.util.List;
@@ -57,6 +58,11 @@ public final class BatchParser {
                 + Json.show(list.get(i)));
       }
     }
+  }
+
+  /** Whether this is {@code "batch": false}, by which an enqueue declines its type's batch. */
+  public static boolean isOptOut(@Nullable JsonNode batch) {
+    return BooleanNode.FALSE.equals(batch);
   }
 
   /** Where {@code batch} expects a list in the payload; null for the custom form. */

@@ -27,6 +27,20 @@ public record BatchRule(
     return new BatchRule(otherKey, form, maxBytes, maxDelayMs, quietMs, minIntervalMs);
   }
 
+  public BatchRule withDelay(long otherDelayMs) {
+    return new BatchRule(key, form, maxBytes, otherDelayMs, quietMs, minIntervalMs);
+  }
+
+  /** The custom form has no limit of items, and ignores it. */
+  public BatchRule withLimits(int items, int bytes) {
+    Form limited =
+        form instanceof ListForm list && list.limit != items
+            ? new ListForm(
+                items, list.path, list.dedup, list.sorted, list.bisect, null, list.dedupBy)
+            : form;
+    return new BatchRule(key, limited, bytes, maxDelayMs, quietMs, minIntervalMs);
+  }
+
   /** The list form or the custom form. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
   public sealed interface Form {

@@ -63,7 +63,7 @@ public final class EnqueueParser {
     String type = type(fields);
     PayloadRef large = large(fields, json, acceptedAt);
     JsonNode payload = large != null ? NullNode.getInstance() : payload(json);
-    JsonNode batchJson = fields.get("batch");
+    JsonNode batchJson = batch(fields);
     BatchParser.Parsed batch =
         batchJson == null ? null : new BatchParser(batchJson, type, payload, large).parse();
     Policy policy = policy(fields, type, payload, batch == null ? null : batch.rule(), large);
@@ -142,6 +142,11 @@ public final class EnqueueParser {
     };
   }
 
+  private static @Nullable JsonNode batch(Fields fields) {
+    JsonNode batch = fields.get("batch");
+    return BatchParser.isOptOut(batch) ? null : batch;
+  }
+
   private static String type(Fields fields) {
     String type = fields.text("type");
     if (type == null) {
@@ -170,7 +175,7 @@ public final class EnqueueParser {
     }
     String why =
         "must be given as a string with a payload_ref, since the service never reads that payload";
-    if (fields.has("batch") && !json.at("/batch/key").isTextual()) {
+    if (batch(fields) != null && !json.at("/batch/key").isTextual()) {
       throw Refusal.of("batch.key", why);
     }
     if (fields.has("unique_key") && !json.get("unique_key").isTextual()) {
@@ -226,7 +231,7 @@ public final class EnqueueParser {
         unique,
         orderKey == null ? null : Names.key("order_key", orderKey),
         retryLimit == ABSENT ? null : (int) retryLimit,
-        backoff(fields.get("backoff")),
+        backoff("backoff", fields.get("backoff")),
         retention(fields.get("retention")),
         large,
         TenantField.parse(fields.get("tenant"), large == null ? payload : null));
@@ -252,28 +257,22 @@ public final class EnqueueParser {
 
   private static @Nullable UniqueRule unique(Fields fields, String type, JsonNode payload) {
     JsonNode key = fields.get("unique_key");
-    String scope = fields.text("unique_while");
+    UniqueRule.Scope scope = UniqueRule.Scope.of(fields);
     if (key == null) {
-      if (scope != null) {
+      if (fields.has("unique_while")) {
         throw fields.refuse("unique_while", "needs a unique_key");
       }
       return null;
     }
-    for (UniqueRule.Scope candidate : UniqueRule.Scope.values()) {
-      if (scope == null || candidate.label().equals(scope)) {
-        return new UniqueRule(DerivedKey.from("unique_key", key, type, payload, null), candidate);
-      }
-    }
-    throw fields.refuse(
-        "unique_while",
-        "must be queued, active or exists, not " + Json.quote(String.valueOf(scope)));
+    return new UniqueRule(DerivedKey.from("unique_key", key, type, payload, null), scope);
   }
 
-  private static @Nullable Backoff backoff(@Nullable JsonNode json) {
+  /** Reads a backoff that stands in {@code field}. */
+  public static @Nullable Backoff backoff(String field, @Nullable JsonNode json) {
     if (json == null) {
       return null;
     }
-    Fields fields = new Fields("backoff", json, BACKOFF);
+    Fields fields = new Fields(field, json, BACKOFF);
     return new Backoff(
         fields.integer("base_ms", 0, Limits.DURATION_MS, Backoff.DEFAULT.baseMs()),
         fields.number("exponent", 0, 100, Backoff.DEFAULT.exponent()),

@@ -109,11 +109,12 @@ public final class Fields {
 
   /** In milliseconds. */
   public long duration(String field, long absent) {
-    return parsed(
-        field,
-        "duration",
-        absent,
-        value -> within(value, 0, 0) != null ? 0 : Durations.parse(value.asText()));
+    return parsed(field, "duration", absent, Fields::millis);
+  }
+
+  /** A duration. Throws {@link IllegalArgumentException} with the cause. */
+  public static long millis(JsonNode value) {
+    return within(value, 0, 0) != null ? 0 : Durations.parse(value.asText());
   }
 
   /** In epoch milliseconds. */

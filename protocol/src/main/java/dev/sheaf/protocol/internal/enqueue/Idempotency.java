@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes resending safe: for {@code windowMs}, an enqueue with the same key adds nothing. */
 public record Idempotency(String key, long windowMs) {
   public static final String KEY = "idempotency_key";
-  static final String WINDOW = "idempotency_window";
+  public static final String WINDOW = "idempotency_window";
 
   private static final long DEFAULT_WINDOW_MS = 86_400_000;
 

@@ -52,6 +52,15 @@ public sealed interface Payload {
       return bytes;
     }
 
+    /** How many batches one enqueue may make of it. Each repeats what lies outside the list. */
+    public int mostBatches() {
+      return Math.max(
+          1,
+          Math.min(
+              Limits.BATCHES_FROM_CONTRIBUTION,
+              Limits.BYTES_FROM_CONTRIBUTION / (prefix.length + suffix.length)));
+    }
+
     public Listed with(List<byte[]> otherItems) {
       return new Listed(prefix, otherItems, suffix);
     }

@@ -80,6 +80,27 @@ public record Policy(
     return copy(UnaryOperator.identity(), null);
   }
 
+  /** With others of the settings that a configuration can override. */
+  public Policy withSettings(
+      String otherQueue,
+      long latencyMs,
+      @Nullable BatchRule rule,
+      @Nullable Integer retries,
+      @Nullable Backoff waits) {
+    return new Policy(
+        otherQueue,
+        type,
+        latencyMs,
+        rule,
+        unique,
+        orderKey,
+        retries,
+        waits,
+        retention,
+        large,
+        tenant);
+  }
+
   public BatchRule.@Nullable ListForm listForm() {
     return batch != null && batch.form() instanceof BatchRule.ListForm list ? list : null;
   }

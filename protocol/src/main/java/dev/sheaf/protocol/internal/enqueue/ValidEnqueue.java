@@ -23,4 +23,8 @@ public record ValidEnqueue(
   public boolean hasCustomFold() {
     return policy.batch() != null && policy.listForm() == null;
   }
+
+  public ValidEnqueue with(Policy other) {
+    return new ValidEnqueue(other, runAt, future, payload, idempotency);
+  }
 }

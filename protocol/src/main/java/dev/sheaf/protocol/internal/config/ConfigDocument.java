@@ -1,0 +1,215 @@
+package dev.sheaf.protocol.internal.config;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.protocol.internal.enqueue.BatchRule;
+import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.Utf8;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * Reads and writes a configuration file. Reading, and writing YAML, need SnakeYAML, which is an
+ * optional dependency of this module.
+ */
+public final class ConfigDocument {
+  public static final int ENTRIES = 10_000;
+
+  /** Of one entry, as compact JSON. */
+  public static final int ENTRY_BYTES = 64 << 10;
+
+  public static final int DOCUMENT_BYTES = 4 << 20;
+
+  /** By which an editor finds the schema of a JSON file. */
+  private static final String SCHEMA = "$schema";
+
+  /** YAML could read most JSON, but not its tabs, and would explain a mistake in its own terms. */
+  private static final Pattern JSON_START = Pattern.compile("\\s*\\{\\s*[\"}]");
+
+  private static final List<FoldCheck> FOLD_CHECKS =
+      ServiceLoader.load(FoldCheck.class, FoldCheck.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
+
+  private ConfigDocument() {}
+
+  /** The entries, all checked, in the file's order. Throws {@link ConfigFault}. */
+  public static List<ConfigEntry> parse(byte[] yamlOrJson) {
+    Located document = read(yamlOrJson);
+    if (!document.value().isObject()) {
+      throw new ConfigFault(
+          document.line(),
+          "a configuration has sections such as types: and queues:, and is not "
+              + Json.show(document.value()));
+    }
+    List<ConfigEntry> entries = new ArrayList<>();
+    document
+        .members()
+        .forEach(
+            (section, content) -> {
+              if (!section.equals(SCHEMA)) {
+                addSection(section, content, entries);
+              }
+            });
+    return List.copyOf(entries);
+  }
+
+  /** Likewise for a text that holds only the value of one entry. */
+  public static ConfigEntry parseEntry(String section, String name, byte[] yamlOrJson) {
+    checkSection(section, 0);
+    return entry(section, name, read(yamlOrJson));
+  }
+
+  /** Indented, and sorted by section and name. It ends with a line end. */
+  public static String toJson(Collection<ConfigEntry> entries) {
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withObjectEmptySeparator("");
+    try {
+      return Json.MAPPER
+              .writer(
+                  new DefaultPrettyPrinter(separators)
+                      .withObjectIndenter(new DefaultIndenter("  ", "\n")))
+              .writeValueAsString(toTree(entries))
+          + "\n";
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Sorted by section and name. It ends with a line end. */
+  public static String toYaml(Collection<ConfigEntry> entries) {
+    return YamlPrinter.print(toTree(entries));
+  }
+
+  /** The document as a tree. It always has {@code types} and {@code queues}. */
+  public static ObjectNode toTree(Collection<ConfigEntry> entries) {
+    ObjectNode document = Json.object();
+    document.putObject(ConfigEntry.TYPES);
+    document.putObject(ConfigEntry.QUEUES);
+    entries.stream()
+        .sorted(Comparator.comparing(ConfigEntry::section).thenComparing(ConfigEntry::name))
+        .forEach(
+            entry -> document.withObjectProperty(entry.section()).set(entry.name(), entry.value()));
+    return document;
+  }
+
+  /** The line of the character at {@code index}, counted from 1. */
+  static int lineAt(String text, int index) {
+    return (int) text.substring(0, index + 1).lines().count();
+  }
+
+  private static Located read(byte[] bytes) {
+    if (bytes.length > DOCUMENT_BYTES) {
+      throw new ConfigFault(
+          0, "the configuration is too large; the limit is 4 MB (" + DOCUMENT_BYTES + " bytes)");
+    }
+    String text = decode(bytes);
+    Located document =
+        JSON_START.matcher(text).lookingAt() ? ConfigJson.read(text) : ConfigYaml.read(text);
+    if (document.value().isNull()) {
+      // More often a failed download or template than a wish, and with pruning it would delete all.
+      throw new ConfigFault(0, "the configuration is empty; if that is meant, write {}");
+    }
+    return document;
+  }
+
+  private static String decode(byte[] bytes) {
+    UnicodeReader reader = new UnicodeReader(new ByteArrayInputStream(bytes));
+    StringWriter text = new StringWriter();
+    try {
+      reader.transferTo(text);
+      return text.toString();
+    } catch (IOException e) {
+      Charset charset = Charset.forName(reader.getEncoding());
+      String marked = new String(bytes, charset);
+      throw new ConfigFault(
+          lineAt(marked, marked.indexOf('\uFFFD')),
+          "the text is not valid " + charset + "; save the file as UTF-8");
+    }
+  }
+
+  private static void addSection(String section, Located content, List<ConfigEntry> entries) {
+    checkSection(section, content.line());
+    if (!content.value().isObject() && !content.value().isNull()) {
+      throw new ConfigFault(
+          content.line(),
+          "",
+          section,
+          section + " must hold entries by their names, not " + Json.show(content.value()));
+    }
+    for (Map.Entry<String, Located> member : content.members().entrySet()) {
+      if (entries.size() == ENTRIES) {
+        throw new ConfigFault(
+            member.getValue().line(), "there are too many entries; the limit is " + ENTRIES);
+      }
+      entries.add(entry(section, member.getKey(), member.getValue()));
+    }
+  }
+
+  private static void checkSection(String section, int line) {
+    try {
+      Configuration.checkSection(section);
+    } catch (Refusal refusal) {
+      throw new ConfigFault(line, "", refusal.field(), refusal.getMessage());
+    }
+  }
+
+  private static ConfigEntry entry(String section, String name, Located written) {
+    ConfigEntry entry = new ConfigEntry(section, name, written.value());
+    try {
+      int bytes = Json.bytes(entry.value()).length;
+      if (bytes > ENTRY_BYTES) {
+        throw Configuration.refuse(
+            "the entry has %d bytes as JSON; the limit is 64 KB (%d bytes)"
+                .formatted(bytes, ENTRY_BYTES));
+      }
+      checkFilledIn("", entry.value());
+      TypeEntry type = Configuration.check(entry).type(name);
+      if (type != null && type.customFold() != null) {
+        BatchRule.Jq jq = type.customFold();
+        FOLD_CHECKS.forEach(check -> check.check(jq));
+      }
+      return entry;
+    } catch (Refusal refusal) {
+      throw new ConfigFault(
+          written.lineOf(refusal.field()),
+          section + "." + Utf8.shorten(name, Limits.NAME_BYTES).replaceAll("\\p{Cc}", "?"),
+          refusal.field(),
+          refusal.getMessage());
+    }
+  }
+
+  /** A blank is mostly a template's missing value, and would silently lift a limit. */
+  private static void checkFilledIn(String field, JsonNode value) {
+    if (value.isNull()) {
+      throw field.isEmpty()
+          ? Configuration.refuse("the entry has no value; indent its fields below it, or write {}")
+          : new Refusal(
+              Refusal.Kind.INVALID,
+              field,
+              Json.quote(field) + " has no value; give it one, or leave it out");
+    }
+    for (Map.Entry<String, JsonNode> member : value.properties()) {
+      checkFilledIn((field.isEmpty() ? "" : field + ".") + member.getKey(), member.getValue());
+    }
+  }
+}

@@ -1,4 +1,11 @@
 package dev.sheaf.client;
+import dev.sheaf.client.internal.config.ConfigStore;
+import dev.sheaf.protocol.internal.json.Json;
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.ConfigEntry;
 
 import static java.util.Objects.requireNonNull;
 
@@ -126,6 +133,38 @@ public final class SheafClient implements AutoCloseable {
   }
 
   /**
+   * Sets all the entries of a YAML or JSON document in the namespace's configuration, or none of
+   * them. An enqueue that is sent after the call gets them. It takes a second or more.
+   *
+   * @return warnings, such as of a queue that no worker takes
+   * @throws SheafException with the cause, such as the line and field of a mistake
+   */
+  public List<String> applyConfig(String document, ConfigOption... options) {
+    List<ConfigEntry> entries;
+    try {
+      entries = ConfigDocument.parse(document.getBytes(StandardCharsets.UTF_8));
+    } catch (ConfigFault e) {
+      throw new SheafException(String.valueOf(e.getMessage()), e);
+    }
+    return configStore().apply(entries, modes(options)).warnings();
+  }
+
+  /** The namespace's configuration as JSON, which {@link #applyConfig} takes. */
+  public String config() {
+    return Json.text(ConfigDocument.toJson(configStore().get().list()));
+  }
+
+  /**
+   * Removes one entry of the configuration, and says whether there was one.
+   *
+   * @param section such as {@code types} or {@code queues}
+   * @param options of which only {@link ConfigOption#FORCE} counts
+   */
+  public boolean deleteConfig(String section, String name, ConfigOption... options) {
+    return !configStore().delete(section, name, modes(options)).differences().isEmpty();
+  }
+
+  /**
    * Waits until Kafka has every enqueue so far.
    *
    * @throws SheafException if Kafka did not confirm one of those since the last flush
@@ -144,6 +183,17 @@ public final class SheafClient implements AutoCloseable {
     try (channel) {
       channel.flush();
     }
+  }
+
+  private ConfigStore configStore() {
+    if (channel instanceof Gateway gateway) {
+      return new ConfigStore(gateway.kafka());
+    }
+    throw new SheafException("the test kit has no Kafka to keep a configuration in; configure the kit itself");
+  }
+
+  private static Set<ConfigStore.Mode> modes(ConfigOption... options) {
+    return Stream.of(options).map(option -> ConfigStore.Mode.valueOf(option.name())).collect(Collectors.toSet());
   }
 
   private void setPaused(String queue, boolean paused) {

@@ -1,4 +1,5 @@
 package dev.sheaf.cli.internal;
+import dev.sheaf.cli.internal.config.ConfigCommand;
 
 import dev.sheaf.cli.internal.demo.DemoCommand;
 import dev.sheaf.cli.internal.enqueue.EnqueueCommand;
@@ -32,6 +33,7 @@ final class Subcommands {
           QueuesCommand.class,
           RejectedCommand.class,
           SetAsideCommand.class,
+          ConfigCommand.class,
           TopicsCommand.class,
           CompletionCommand.class);
 

@@ -16,7 +16,7 @@ import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.service.Service;
 import dev.sheaf.streamapp.internal.topics.BacklogTrimmer;
-import dev.sheaf.streamapp.internal.topics.ChunkTopic;
+import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.topics.TopicSetup;
@@ -98,8 +98,8 @@ class TopicChangesIT {
   @Test
   void chunkTopicIsUsedOnlyOnceItIsThereAndKeepsChunksSafe() {
     TopicSetup setup = new TopicSetup(kafka, admin);
-    TopicSpec spec = new TopicPlan(setup.layout(1, Set.of())).chunks();
-    ChunkTopic watching = new ChunkTopic(setup, setup, spec, false);
+    TopicPlan plan = new TopicPlan(setup.layout(1, Set.of()));
+    OptionalTopic watching = new OptionalTopic(setup, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, false);
     assertThat(watching.partitions()).isZero();
 
     // A broker's defaults would delete chunks after a week.
@@ -107,7 +107,7 @@ class TopicChangesIT {
     watching.refresh();
     assertThat(watching.partitions()).isZero();
 
-    assertThat(new ChunkTopic(setup, setup, spec, true).partitions()).isEqualTo(1);
+    assertThat(new OptionalTopic(setup, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, true).partitions()).isEqualTo(1);
     eventually()
         .untilAsserted(
             () -> {

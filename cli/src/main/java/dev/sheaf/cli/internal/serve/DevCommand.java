@@ -1,4 +1,7 @@
 package dev.sheaf.cli.internal.serve;
+import dev.sheaf.cli.internal.config.ConfigFlag;
+import java.util.List;
+import org.apache.kafka.clients.admin.ConfigEntry;
 
 import dev.sheaf.cli.internal.broker.EmbeddedBroker;
 import dev.sheaf.cli.internal.console.CommandFailure;
@@ -39,6 +42,7 @@ public final class DevCommand implements Callable<Integer> {
       description = "The broker's port; 0 picks a free one. Default: 9092.")
   int kafkaPort = 9092;
 
+  @Mixin final ConfigFlag config = new ConfigFlag();
   @Mixin final NamespaceFlag namespace = new NamespaceFlag();
   @Mixin final ServiceFlags flags = new ServiceFlags();
 
@@ -50,12 +54,15 @@ public final class DevCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     // Wrong usage is found before the broker starts, when its address is not yet known.
     settings("localhost:" + kafkaPort);
+    List<ConfigEntry> entries = config.read(terminal);
     try (StopSignal stop = new StopSignal()) {
       Instance instance = new Instance(terminal, stop, flags.http());
       terminal.status("Starting Kafka...");
       try (EmbeddedBroker broker = EmbeddedBroker.start(dataDir.resolve("kafka"), kafkaPort)) {
         terminal.status("Starting the service...");
-        instance.run(settings(broker.bootstrapServers()), "data in " + dataDir);
+        ServiceSettings settings = settings(broker.bootstrapServers());
+        ConfigFlag.apply(entries, settings.connection(), terminal);
+        instance.run(settings, "data in " + dataDir);
       } catch (IOException e) {
         throw new CommandFailure(e);
       }

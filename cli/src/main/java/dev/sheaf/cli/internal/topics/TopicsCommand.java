@@ -1,4 +1,5 @@
 package dev.sheaf.cli.internal.topics;
+import java.util.ArrayList;
 
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.flags.FlagValues;
@@ -8,7 +9,7 @@ import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.topics.AccessPlan;
-import dev.sheaf.streamapp.internal.topics.ChunkTopic;
+import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.Durability;
 import dev.sheaf.streamapp.internal.topics.SmallCluster;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
@@ -140,15 +141,20 @@ public final class TopicsCommand implements Callable<Integer> {
     if (!problems.isEmpty()) {
       return 1;
     }
-    List<String> ofChunks = setup.checkOptional(plan.chunks(), action == Action.create);
+    List<String> inOrder = new ArrayList<>(names);
+    List<String> featuresOff = new ArrayList<>();
+    for (OptionalTopic.Feature feature : OptionalTopic.Feature.values()) {
+      TopicSpec topic = feature.topic(plan);
+      for (String problem : setup.checkOptional(topic, action == Action.create)) {
+        inOrder.remove(topic.name());
+        featuresOff.add(feature.off() + problem);
+      }
+    }
     terminal.print(
-        names.stream()
-            .filter(name -> ofChunks.isEmpty() || !name.equals(plan.chunks().name()))
-            .map(name -> name + (before.contains(name) ? " is in order" : " is created"))
-            .toList());
+        inOrder.stream().map(name -> name + (before.contains(name) ? " is in order" : " is created")).toList());
     Durability.weaknesses(setup, plan).forEach(terminal::note);
-    ofChunks.forEach(problem -> terminal.note(ChunkTopic.REFUSED + problem));
-    return action == Action.create && !ofChunks.isEmpty() ? 1 : 0;
+    featuresOff.forEach(terminal::note);
+    return action == Action.create && !featuresOff.isEmpty() ? 1 : 0;
   }
 
   private TopicPlan asked(Topics topics) {

@@ -104,8 +104,17 @@ public final class KafkaClients {
 
   /** Likewise, with more defaults that the user's properties can override. */
   public Producer<byte[], byte[]> producer(Duration timeout, Map<String, Object> more) {
+    return producer(timeout, more, Map.of());
+  }
+
+  /** A producer for transactions under this id, with the connection's timeout. */
+  public Producer<byte[], byte[]> transactionalProducer(String id) {
+    return producer(connection.timeout(), Map.of(), Map.of("transactional.id", id));
+  }
+
+  private Producer<byte[], byte[]> producer(Duration timeout, Map<String, Object> more, Map<String, Object> required) {
     int millis = (int) timeout.toMillis();
-    Map<String, Object> fixed = new HashMap<>();
+    Map<String, Object> fixed = new HashMap<>(required);
     fixed.put("acks", "all");
     fixed.put("enable.idempotence", true);
     fixed.put("linger.ms", 0);

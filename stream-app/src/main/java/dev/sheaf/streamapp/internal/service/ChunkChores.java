@@ -3,7 +3,7 @@ package dev.sheaf.streamapp.internal.service;
 import dev.sheaf.streamapp.internal.chunks.OrphanSweeper;
 import dev.sheaf.streamapp.internal.chunks.SegmentRoller;
 import dev.sheaf.streamapp.internal.chunks.SweepTimes;
-import dev.sheaf.streamapp.internal.topics.ChunkTopic;
+import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.FoldProgress;
 import dev.sheaf.streamapp.internal.topics.Offsets;
 import io.micrometer.core.instrument.Gauge;
@@ -17,7 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** The background work for the chunk topic. */
 final class ChunkChores {
-  private final ChunkTopic topic;
+  private final OptionalTopic topic;
   private final String name;
   private final FoldProgress progress;
   private final SweepTimes times;
@@ -25,7 +25,7 @@ final class ChunkChores {
   private final SegmentRoller roller;
 
   ChunkChores(
-      ChunkTopic topic,
+      OptionalTopic topic,
       Offsets offsets,
       FoldProgress progress,
       SweepTimes times,

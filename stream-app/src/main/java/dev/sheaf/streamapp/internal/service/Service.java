@@ -1,4 +1,6 @@
 package dev.sheaf.streamapp.internal.service;
+import dev.sheaf.streamapp.internal.topics.ConfigCopy;
+import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
@@ -70,6 +72,8 @@ public final class Service implements AutoCloseable {
   private final SweepTimes times = SweepTimes.ofThisProcess();
   private final FoldProgress progress;
   private final ChunkChores chunks;
+  private final OptionalTopic configTopic;
+  private final ConfigCopy configCopy;
 
   /** {@code patient} waits long for a slow broker, at the start. The chores use {@code admin}. */
   private Service(
@@ -103,6 +107,9 @@ public final class Service implements AutoCloseable {
     chunks = new ChunkChores(destinations.chunks(), offsets, progress, times, meters);
     events = new EventMeters(meters);
     new DiskSpaceMetrics(settings.stateDir().toFile()).bindTo(meters);
+    configTopic = new OptionalTopic(setup, new TopicSetup(kafka, admin), OptionalTopic.Feature.CONFIGURATION, plan, settings.createTopics());
+    configCopy = new ConfigCopy(kafka, configTopic::readableId);
+    configCopy.showIn(meters);
     offers = new OfferTail(kafka);
     try {
       StreamsConfig config =
@@ -110,13 +117,14 @@ public final class Service implements AutoCloseable {
               StreamsSettings.of(kafka, stateDir, settings.threads(), settings.standbyReplicas()));
       streams =
           new KafkaStreams(
-              SheafTopology.build(plan.layout(), destinations, progress, tasks, events),
+              SheafTopology.build(plan.layout(), destinations, progress, configCopy, tasks, events),
               config,
               new StreamsClients(offers::isAnyShardBehind));
       standbys =
           new StandbyLag(streams, config.getLong(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG));
     } catch (KafkaException e) {
       offers.close();
+      configCopy.close();
       throw startFailure(e, disk, kafka);
     }
   }
@@ -206,6 +214,7 @@ public final class Service implements AutoCloseable {
         CloseOptions.timeout(Duration.ofSeconds(20))
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
     offers.close();
+    configCopy.close();
     admin.close(Duration.ZERO);
     ended.complete(null);
   }
@@ -225,6 +234,8 @@ public final class Service implements AutoCloseable {
         });
     streams.start();
     chores.every(Duration.ofMillis(100), "look at the pools' topics", destinations::refresh);
+    chores.every(Duration.ofMillis(500), "look at the configuration's topic", configTopic::refresh);
+    chores.every(ConfigCopy.REFRESH_EVERY, "read the configuration", configCopy::refresh);
     chores.every(
         Duration.ofSeconds(3),
         "measure the intake lag",

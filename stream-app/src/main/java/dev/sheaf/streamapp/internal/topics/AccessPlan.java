@@ -1,4 +1,5 @@
 package dev.sheaf.streamapp.internal.topics;
+import dev.sheaf.client.internal.config.ConfigLog;
 
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayList;
@@ -40,7 +41,12 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
             topic(topics.commands(), WRITE),
             topic(topics.replies(), READ),
             topic(topics.rejected(), READ),
-            topic(topics.chunks(), READ)));
+            topic(topics.chunks(), READ),
+            topic(ConfigLog.topic(topics), READ, WRITE),
+            configWriter(),
+            // For the warnings of sheaf config apply.
+            topic(topics.leases(), READ),
+            topicsFrom(topics.direct(""), "Describe")));
     return roles;
   }
 
@@ -72,7 +78,8 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
             topics.offers(),
             topics.leases(),
             topics.rejected(),
-            topics.chunks())
+            topics.chunks(),
+            ConfigLog.topic(topics))
         .forEach(name -> rights.add(topic(name, READ, WRITE)));
     rights.add(topic(topics.dead(), WRITE));
     rights.add(
@@ -85,7 +92,12 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
     rights.add(group(topics.service()));
     rights.add(group(TopicPlan.sweeperGroup(topics)));
     rights.add(new Right("transactional-id", topics.service() + "-", true, List.of(WRITE)));
+    rights.add(configWriter());
     return rights;
+  }
+
+  private Right configWriter() {
+    return new Right("transactional-id", ConfigLog.topic(topics), false, List.of(WRITE));
   }
 
   private static Right topic(String name, String... operations) {

@@ -38,7 +38,7 @@ public final class Destinations {
   private final TopicSetup setup;
   private final TopicPlan plan;
   private final boolean mayCreate;
-  private final ChunkTopic chunks;
+  private final OptionalTopic chunks;
   private final String chunksName;
 
   /** The number of workers in each pool that has too few mailboxes. */
@@ -62,13 +62,13 @@ public final class Destinations {
     this.setup = new TopicSetup(kafka, admin);
     this.plan = plan;
     this.mayCreate = mayCreate;
-    chunks = new ChunkTopic(atStart, setup, plan.chunks(), mayCreate);
+    chunks = new OptionalTopic(atStart, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, mayCreate);
     chunksName = kafka.topics().chunks();
     look(atStart, true);
   }
 
   /** It needs a refresh of its own. */
-  public ChunkTopic chunks() {
+  public OptionalTopic chunks() {
     return chunks;
   }
 

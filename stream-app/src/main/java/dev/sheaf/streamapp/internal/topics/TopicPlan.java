@@ -1,4 +1,5 @@
 package dev.sheaf.streamapp.internal.topics;
+import dev.sheaf.client.internal.config.ConfigLog;
 
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.protocol.internal.wire.Topics;
@@ -96,7 +97,7 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
   }
 
   public List<TopicSpec> topics() {
-    return Stream.concat(essentialTopics().stream(), Stream.of(chunks())).toList();
+    return Stream.concat(essentialTopics().stream(), Stream.of(chunks(), config(layout.topics()))).toList();
   }
 
   /** Those without which the service cannot run. */
@@ -143,6 +144,21 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
         false,
         plus(LOG, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact")),
         SOON_COMPACTED);
+  }
+
+  /**
+   * Only a configuration needs it. The lag keeps the cleaner from removing an entry that a reader
+   * has yet to meet, in favour of one beyond the offset at which that reader stops.
+   */
+  public static TopicSpec config(Topics topics) {
+    return new TopicSpec(
+        ConfigLog.topic(topics),
+        1,
+        false,
+        plus(SIZE, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact")),
+        Map.of(
+            TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(16 << 20),
+            TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, "600000"));
   }
 
   /** The group whose offsets say how far the chunk topic has been searched for orphans. */

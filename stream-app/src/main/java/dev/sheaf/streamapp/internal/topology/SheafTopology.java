@@ -1,4 +1,5 @@
 package dev.sheaf.streamapp.internal.topology;
+import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.route.Router;
@@ -43,19 +44,21 @@ public final class SheafTopology {
   private final Topology topology = new Topology();
   private final Destinations destinations;
   private final FoldProgress progress;
+  private final ConfigCopy config;
   private final Tasks tasks;
 
-  private SheafTopology(Destinations destinations, FoldProgress progress, Tasks tasks) {
+  private SheafTopology(Destinations destinations, FoldProgress progress, ConfigCopy config, Tasks tasks) {
     this.destinations = destinations;
     this.progress = progress;
+    this.config = config;
     this.tasks = tasks;
   }
 
   /** Keep the stages' order: it numbers their tasks, which names the folders of stored state. */
   public static Topology build(
-      Layout layout, Destinations destinations, FoldProgress progress, Tasks tasks, Events events) {
+      Layout layout, Destinations destinations, FoldProgress progress, ConfigCopy config, Tasks tasks, Events events) {
     Topics topics = layout.topics();
-    SheafTopology sheaf = new SheafTopology(destinations, progress, tasks);
+    SheafTopology sheaf = new SheafTopology(destinations, progress, config, tasks);
     CacheBudget cache = new CacheBudget(CACHE_BYTES, layout.shards());
     StartingShard.Discards discards = new StartingShard.Discards();
     sheaf.add(
@@ -114,7 +117,7 @@ public final class SheafTopology {
             inputs.keySet().stream().sorted().toArray(String[]::new))
         .addProcessor(
             name,
-            () -> new StageProcessor(hook, inputs, factory, destinations, progress, tasks),
+            () -> new StageProcessor(hook, inputs, factory, destinations, progress, config, tasks),
             name + "-in")
         .addStateStore(CommitHook.builder(hook), name)
         .addSink(

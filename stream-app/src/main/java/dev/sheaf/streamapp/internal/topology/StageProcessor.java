@@ -1,4 +1,5 @@
 package dev.sheaf.streamapp.internal.topology;
+import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 
 import static java.util.Objects.requireNonNull;
 
@@ -39,6 +40,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
   private final Factory factory;
   private final Destinations destinations;
   private final FoldProgress progress;
+  private final ConfigCopy config;
   private final Tasks tasks;
   private @Nullable Running running;
 
@@ -47,13 +49,14 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       Map<String, Inlet.Kind> inputs,
       Factory factory,
       Destinations destinations,
-      FoldProgress progress,
+      FoldProgress progress, ConfigCopy config,
       Tasks tasks) {
     this.hookName = hookName;
     this.inputs = inputs;
     this.factory = factory;
     this.destinations = destinations;
     this.progress = progress;
+    this.config = config;
     this.tasks = tasks;
   }
 
@@ -105,7 +108,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       thread.hooks.add(hook);
       thread.turns.add(gate);
       thread.pace.add(gate);
-      inputs.forEach((topic, kind) -> inlets.put(topic, new Inlet(kind, this::wantsRecords)));
+      inputs.forEach((topic, kind) -> inlets.put(topic, new Inlet(kind, () -> wantsRecords(kind))));
       inlets.forEach((topic, inlet) -> thread.valve.add(partitionOf(topic), inlet));
     }
 
@@ -166,7 +169,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
 
     @Override
     public Configuration configuration() {
-      return Configuration.NONE;
+      return config.configuration();
     }
 
     @Override
@@ -179,8 +182,8 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       destinations.needMailboxes(pool, workers);
     }
 
-    private boolean wantsRecords() {
-      return hook.isProven() && stage.isStarted() && !gate.hasRecords();
+    private boolean wantsRecords(Inlet.Kind kind) {
+      return hook.isProven() && stage.isStarted() && !gate.hasRecords() && (kind != Inlet.Kind.ENQUEUE || config.allowsRouting());
     }
 
     private TopicPartition partitionOf(String topic) {

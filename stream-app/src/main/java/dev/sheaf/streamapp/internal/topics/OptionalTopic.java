@@ -1,4 +1,5 @@
 package dev.sheaf.streamapp.internal.topics;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
@@ -13,22 +14,44 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Knows whether the service can use the chunk topic: it exists, has the settings that keep chunks
- * safe, and may be read and written. Otherwise large payloads are refused, and all else goes on.
+ * Knows whether the service can use a topic that only one feature needs: it exists, has its
+ * required settings, and may be read and written. Otherwise it says so once, and all else goes on.
  *
  * <p>Stream threads only read the last answer. {@link #refresh} asks Kafka, on another thread.
  */
-public final class ChunkTopic {
-  /** Goes before the cause. */
-  public static final String REFUSED = "Large payloads are refused for now: ";
+public final class OptionalTopic {
+  /** What needs the topic. */
+  public enum Feature {
+    LARGE_PAYLOADS("Large payloads are refused for now: ", "Large payloads are accepted from now on"),
+    CONFIGURATION("The configuration cannot be kept for now: ", "The configuration can be kept from now on");
 
-  private static final Logger LOG = LoggerFactory.getLogger(ChunkTopic.class);
+    private final String off;
+    private final String on;
+
+    Feature(String off, String on) {
+      this.off = off;
+      this.on = on;
+    }
+
+    public TopicSpec topic(TopicPlan plan) {
+      return this == LARGE_PAYLOADS ? plan.chunks() : TopicPlan.config(plan.layout().topics());
+    }
+
+    /** Goes before the cause. */
+    public String off() {
+      return off;
+    }
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(OptionalTopic.class);
   private static final long MEND_AGAIN_NANOS = TimeUnit.MINUTES.toNanos(10);
 
   private final TopicSetup setup;
+  private final Feature feature;
   private final TopicSpec spec;
   private final boolean mayCreate;
   private volatile int partitions;
+  private volatile @Nullable Uuid readable;
 
   /** The id of the topic whose settings were found in order. */
   private @Nullable Uuid checked;
@@ -37,9 +60,10 @@ public final class ChunkTopic {
   private String problem = "";
 
   /** Takes its first look through {@code atStart}, and all others through {@code setup}. */
-  public ChunkTopic(TopicSetup atStart, TopicSetup setup, TopicSpec spec, boolean mayCreate) {
+  public OptionalTopic(TopicSetup atStart, TopicSetup setup, Feature feature, TopicPlan plan, boolean mayCreate) {
     this.setup = setup;
-    this.spec = spec;
+    this.feature = feature;
+    this.spec = feature.topic(plan);
     this.mayCreate = mayCreate;
     look(atStart);
   }
@@ -47,6 +71,11 @@ public final class ChunkTopic {
   /** As of the last refresh; 0 if the topic cannot be used. */
   public int partitions() {
     return partitions;
+  }
+
+  /** As of the last refresh, the topic's id if it can at least be read, whatever its settings. */
+  public @Nullable Uuid readableId() {
+    return readable;
   }
 
   /** If Kafka does not answer, it throws, and the last answer stands. */
@@ -69,11 +98,11 @@ public final class ChunkTopic {
       problem = String.valueOf(e.getMessage());
     }
     if (problem.isEmpty() && !before.isEmpty()) {
-      LOG.warn("Large payloads are accepted from now on");
+      LOG.warn("{}", feature.on);
     } else if (!problem.equals(before)) {
       LOG.warn(
-          "{}{}. For them, sheaf topics plan asks for the topic {}, and Read and Write on it",
-          REFUSED,
+          "{}{}. For that, sheaf topics plan asks for the topic {}, and Read and Write on it",
+          feature.off,
           problem,
           spec.name());
     }
@@ -90,9 +119,7 @@ public final class ChunkTopic {
       checked = topic.topicId();
       mendAt = System.nanoTime();
     }
-    // Null from a cluster that does not tell.
-    Set<AclOperation> rights = topic.authorizedOperations();
-    if (rights != null && !rights.containsAll(Set.of(AclOperation.READ, AclOperation.WRITE))) {
+    if (!allows(topic, AclOperation.READ) || !allows(topic, AclOperation.WRITE)) {
       throw new SheafException("the service may not both read and write topic " + spec.name());
     }
     return topic.partitions().size();
@@ -111,6 +138,21 @@ public final class ChunkTopic {
   }
 
   private @Nullable TopicDescription describe(TopicSetup through) {
-    return through.describe(List.of(spec.name())).get(spec.name());
+    try {
+      TopicDescription topic = through.describe(List.of(spec.name())).get(spec.name());
+      readable = topic != null && allows(topic, AclOperation.READ) ? topic.topicId() : null;
+      return topic;
+    } catch (SheafException e) {
+      if (e.getCause() instanceof AuthorizationException) {
+        readable = null;
+      }
+      throw e;
+    }
+  }
+
+  private static boolean allows(TopicDescription topic, AclOperation operation) {
+    // Null from a cluster that does not tell.
+    Set<AclOperation> rights = topic.authorizedOperations();
+    return rights == null || rights.contains(operation);
   }
 }

@@ -67,6 +67,18 @@ services:
     ports: ["127.0.0.1:7891:7890"]
     volumes: ["state-2:/var/lib/sheaf"]
 
+  # Applies sheaf.yaml and exits. After an edit: docker compose -f deploy/compose.yaml run --rm config
+  config:
+    <<: *sheaf
+    restart: "no"
+    command: [config, apply, /etc/sheaf/sheaf.yaml]
+    environment:
+      SHEAF_BOOTSTRAP_SERVER: kafka:19092
+    volumes: ["./sheaf.yaml:/etc/sheaf/sheaf.yaml:ro"]
+    depends_on:
+      sheaf-1:
+        condition: service_healthy
+
   # Its handler, cat, writes each job to the log. Put your own command after the two dashes.
   worker:
     <<: *sheaf

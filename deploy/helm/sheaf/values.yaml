@@ -43,6 +43,16 @@ service:
   nodeSelector: {}
   tolerations: []
 
+# Types' defaults and queues' limits. A Job applies them after each install and upgrade.
+config:
+  # What `sheaf config apply` takes, as a map or as text. Helm reads an unquoted name such as no or 010
+  # as a boolean or a number; it leaves text alone, as from --set-file config.document=sheaf.yaml.
+  document: null
+  # true removes the entries that the document does not name.
+  prune: false
+  # true gives a type a new queue, tenant or key even while it has jobs.
+  force: false
+
 # One Deployment for each pool, by the pool's name. An entry overrides workerDefaults:
 #
 #   push:

@@ -8,6 +8,13 @@ service:
   createTopics: false
   directQueues: [audit]
   storage: {className: fast}
+config:
+  prune: true
+  document:
+    types:
+      push: {queue: push, batch: {limit: 100, max_bytes: 500000}}
+    queues:
+      push: {rate: {items: 1000000, per: 1m}}
 workers:
   push:
     image: my-handlers:1

@@ -8,6 +8,7 @@ import {h, show} from './dom.js';
 import {setUpFrame, showCluster, showLive, showLoading, showOutage, showSection, showSignedOut} from './frame.js';
 import {empty} from './parts.js';
 import {signIn} from './sign-in.js';
+import {config} from './view-config.js';
 import {job} from './view-job.js';
 import {dead, jobs} from './view-jobs.js';
 import {overview} from './view-overview.js';
@@ -15,7 +16,7 @@ import {queue} from './view-queue.js';
 import {refused} from './view-refused.js';
 import {workers} from './view-workers.js';
 
-const VIEWS = new Map(Object.entries({queue, jobs, job, dead, refused, workers}));
+const VIEWS = new Map(Object.entries({queue, jobs, job, dead, refused, workers, config}));
 const EVERY_MS = 2000;
 /** An answer that takes longer than this leaves figures on the screen that are no longer current. */
 const PATIENCE_MS = 3000;

@@ -5,7 +5,7 @@ import {clockTime, count, number, sum} from './format.js';
 import {href} from './parts.js';
 
 const THEME_KEY = 'sheaf.theme';
-const SECTIONS = {Queues: '', Jobs: 'jobs', Dead: 'dead', Refused: 'refused', Workers: 'workers'};
+const SECTIONS = {Queues: '', Jobs: 'jobs', Dead: 'dead', Refused: 'refused', Workers: 'workers', Configuration: 'config'};
 
 const element = (id) => document.getElementById(id);
 

@@ -151,7 +151,7 @@ public final class SheafClient implements AutoCloseable {
 
   /** The namespace's configuration as JSON, which {@link #applyConfig} takes. */
   public String config() {
-    return Json.text(ConfigDocument.toJson(configStore().get().list()));
+    return Json.text(ConfigDocument.toTree(configStore().get().list()));
   }
 
   /**

@@ -35,7 +35,7 @@ public final class ConfigGetCommand implements Callable<Integer> {
     StoredConfig stored = new ConfigStore(new KafkaClients(kafka.connection())).get();
     terminal.print(
         json
-            ? List.of(Json.text(ConfigDocument.toJson(stored.list())))
+            ? List.of(Json.text(ConfigDocument.toTree(stored.list())))
             : ConfigDocument.toYaml(stored.list()).lines().toList());
     stored.warnings().forEach(warning -> terminal.note("Warning: " + warning));
     return 0;

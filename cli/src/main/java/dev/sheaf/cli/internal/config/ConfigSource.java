@@ -10,9 +10,6 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 
 /** Reads a configuration's file. */
 final class ConfigSource {
-  /** Enough for the parser to refuse a document that is too large, in any encoding. */
-  private static final int MOST_BYTES = 17 << 20;
-
   private ConfigSource() {}
 
   /** {@code -} is standard input. Throws {@link CommandFailure} with the file and the cause. */
@@ -20,11 +17,8 @@ final class ConfigSource {
     boolean piped = file.toString().equals("-");
     String name = piped ? "standard input" : file.toString();
     try (InputStream in = piped ? terminal.in() : Files.newInputStream(file)) {
-      byte[] document = in.readNBytes(MOST_BYTES);
-      if (document.length == MOST_BYTES) {
-        throw new CommandFailure(name + " is too large; the limit is 4 MB");
-      }
-      return ConfigDocument.parse(document);
+      // One byte too many is enough for the parser to refuse it.
+      return ConfigDocument.parse(in.readNBytes(ConfigDocument.DOCUMENT_BYTES + 1));
     } catch (IOException e) {
       throw new CommandFailure("cannot read " + name + ": " + Words.cause(e), e);
     } catch (ConfigFault e) {

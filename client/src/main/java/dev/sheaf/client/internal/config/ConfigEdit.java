@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets some entries, and of the others removes those whose keys it {@code removes}. */
 record ConfigEdit(List<ConfigEntry> sets, Predicate<String> removes) {
-  private static final int MAX_ENTRIES = 10_000;
-  private static final int MAX_BYTES = 4 << 20;
-
   /** The edit, worked out against what is stored. */
   record Plan(List<ConfigChange.Difference> differences, List<String> regroupedTypes) {}
 
@@ -53,12 +50,12 @@ record ConfigEdit(List<ConfigEntry> sets, Predicate<String> removes) {
   }
 
   private static void checkSize(List<ConfigEntry> all) {
-    if (all.size() > MAX_ENTRIES) {
-      throw tooLarge(all.size() + " entries", MAX_ENTRIES);
+    if (all.size() > ConfigDocument.ENTRIES) {
+      throw tooLarge(all.size() + " entries", ConfigDocument.ENTRIES);
     }
-    int bytes = Json.bytes(ConfigDocument.toJson(all)).length;
-    if (bytes > MAX_BYTES) {
-      throw tooLarge(bytes + " bytes of JSON", MAX_BYTES);
+    int bytes = Json.bytes(ConfigDocument.toTree(all)).length;
+    if (bytes > ConfigDocument.DOCUMENT_BYTES) {
+      throw tooLarge(bytes + " bytes of JSON", ConfigDocument.DOCUMENT_BYTES);
     }
   }
 

@@ -110,7 +110,7 @@ public final class ConfigLog implements AutoCloseable {
     }
     try {
       into.entries().put(key, ConfigDocument.parseEntry(StoredConfig.section(key), StoredConfig.name(key), value));
-    } catch (ConfigFault e) {
+    } catch (RuntimeException e) {
       into.unreadable().put(key, String.valueOf(e.getMessage()));
     }
   }

@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.config;
+import dev.sheaf.protocol.internal.config.Configuration;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
@@ -48,20 +49,9 @@ final class QueueAdvice {
 
   /** Never throws: what cannot be checked is a warning too. */
   List<String> on(List<ConfigEntry> entries) {
-    Set<String> limited = new TreeSet<>();
-    Set<String> queues = new TreeSet<>();
-    for (ConfigEntry entry : entries) {
-      if (entry.section().equals("queues")) {
-        limited.add(entry.name());
-      } else if (entry.section().equals("types")) {
-        JsonNode overridden = entry.value().path("override").path("queue");
-        JsonNode queue = overridden.isTextual() ? overridden : entry.value().path("queue");
-        if (queue.isTextual()) {
-          queues.add(queue.asText());
-        }
-      }
-    }
-    queues.addAll(limited);
+    Configuration named = Configuration.of(entries);
+    Set<String> limited = new TreeSet<>(named.queues().keySet());
+    Set<String> queues = new TreeSet<>(named.queuesNamed());
     if (queues.isEmpty()) {
       return List.of();
     }

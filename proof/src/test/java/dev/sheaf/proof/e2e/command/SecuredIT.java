@@ -116,6 +116,10 @@ class SecuredIT {
       assertThat(Ran.of(kafka.as("operator"), "", "jobs", "list", "--json").succeeded().jsonLines())
           .hasSize(1);
       Ran.of(kafka.as("operator"), "", "rejected").succeeded();
+      assertThat(Ran.of(kafka.as("operator"), "types: {other: {queue: idle}}", "config", "apply", "-").succeeded().err())
+          .contains("no worker takes queue \"idle\"")
+          .doesNotContain("could not check", "does not answer");
+      Ran.of(kafka.as("service"), "", "config", "delete", "types", "other").succeeded();
       assertThat(
               Ran.of(kafka.as("worker"), "", "work", "--max-jobs", "1")
                   .succeeded()
@@ -156,12 +160,12 @@ class SecuredIT {
   }
 
   @Test
-  void serviceThatMayCreateTopicsMakesThemAndRunsUntilItGetsTheRightsForChunks() throws Exception {
+  void serviceThatMayCreateTopicsMakesThemAndRunsUntilItGetsTheNewerRights() throws Exception {
     // At first it has only the rights that 0.1.0 planned.
     List<JsonNode> rights = plan("--namespace", "own", "--pools", "late");
     kafka.grant(
         "creator",
-        rights.stream().filter(row -> !row.get("name").asText().matches("own.(chunks|sweeper)")));
+        rights.stream().filter(row -> !row.get("name").asText().matches("own.(chunks|sweeper|config)")));
     try (Launched service =
         Launched.sheaf(FOLDER, kafka.as("creator"), serve("--namespace", "own", "--shards", "1"))) {
       service.says("Sheaf is ready");
@@ -184,7 +188,11 @@ class SecuredIT {
 
       assertThat(service.err())
           .containsOnlyOnce("Large payloads are refused")
-          .contains("own.chunks");
+          .containsOnlyOnce("The configuration cannot be kept")
+          .contains("own.chunks", "own.config");
+      assertThat(Ran.of(kafka.as("creator"), "", "config", "get", "--namespace", "own").exitedWith(1).err())
+          .hasLineCount(1)
+          .contains("denies a right that sheaf topics plan lists", "own.config");
       assertThat(
               Ran.of(kafka.as("creator"), "", "topics", "check", "--namespace", "own")
                   .succeeded()
@@ -194,6 +202,7 @@ class SecuredIT {
       service.says("may not both read and write topic own.chunks");
       kafka.grant("creator", rights.stream());
       service.says("Large payloads are accepted");
+      service.says("The configuration can be kept from now on");
     }
   }
 

@@ -96,6 +96,20 @@ class DashboardIT {
   }
 
   @Test
+  void showsTheConfigurationAsText() {
+    browser.open(home);
+    browser.click("#nav a[href='#/config']");
+    browser.sees("main", "Nothing is configured");
+
+    sheaf.client().applyConfig("{types: {payload: {queue: '" + SCRIPT + "'}}, queues: {'<b>limited</b>': {concurrency: 7}}}");
+    browser.open("about:blank");
+    browser.open(home + "#/config");
+    browser.sees("tr:has(a[href$='type=payload'])", "queue: \"" + SCRIPT + "\"");
+    browser.sees("tr:has(a[href^='#/queue?'])", "<b>limited</b>", "concurrency: 7");
+    assertThat(browser.run("return !window.ran && document.scripts.length").asInt()).isEqualTo(1);
+  }
+
+  @Test
   void saysWhenAnOrderKeyMakesItsQueueLate() {
     String first =
         sheaf.submit(enqueue("keyed", "1", "'order_key':'k','backoff':{'base_ms':3600000}")).id();

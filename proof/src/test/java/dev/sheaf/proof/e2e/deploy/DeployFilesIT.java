@@ -1,4 +1,5 @@
 package dev.sheaf.proof.e2e.deploy;
+import org.apache.kafka.clients.admin.ConfigEntry;
 
 import static dev.sheaf.proof.e2e.deploy.DeployFiles.CHART;
 import static dev.sheaf.proof.e2e.deploy.DeployFiles.FULL_VALUES;
@@ -117,6 +118,30 @@ class DeployFilesIT {
   }
 
   @Test
+  void chartAppliesItsConfigurationAsItWasWritten() throws Exception {
+    List<JsonNode> objects = DeployFiles.chart(FULL_VALUES);
+    JsonNode job = container(ofKind(objects, "Job").get(0));
+    assertThat(variables(job)).containsEntry("SHEAF_PRUNE", "true");
+    accepts(job.get("args"), variables(job));
+    assertThat(configurationIn(objects))
+        .extracting(ConfigEntry::value)
+        .contains(Json.read("{\"rate\":{\"items\":1000000,\"per\":\"1m\"}}"));
+
+    Path file = Files.writeString(Kafka.scratch("values").resolve("sheaf.yaml"), "queues:\r\n  no: {concurrency: 1}\r\n");
+    assertThat(configurationIn(DeployFiles.chart("--set-file=config.document=" + file)))
+        .extracting(ConfigEntry::name)
+        .containsExactly("no");
+    assertThat(ConfigDocument.parse(Files.readAllBytes(ROOT.resolve("sheaf.yaml")))).isEmpty();
+  }
+
+  private static List<ConfigEntry> configurationIn(List<JsonNode> objects) {
+    return ofKind(objects, "ConfigMap").stream()
+        .flatMap(map -> map.findValuesAsText("sheaf.yaml").stream())
+        .flatMap(text -> ConfigDocument.parse(text.getBytes(UTF_8)).stream())
+        .toList();
+  }
+
+  @Test
   void scalerOwnsItsPoolsReplicasAndDividesByItsConcurrency() throws Exception {
     List<JsonNode> objects = DeployFiles.chart(FULL_VALUES);
     List<JsonNode> pools = ofKind(objects, "Deployment");
@@ -192,7 +217,7 @@ class DeployFilesIT {
     JsonNode services =
         Json.read(start("docker-compose", "-f", file, "config", "--format=json").exitsWith(0).out())
             .get("services");
-    for (String name : List.of("sheaf-1", "sheaf-2", "worker")) {
+    for (String name : List.of("sheaf-1", "sheaf-2", "config", "worker")) {
       JsonNode service = services.get(name);
       Map<String, String> variables = new HashMap<>();
       service.get("environment").forEachEntry((key, value) -> variables.put(key, value.asText()));
@@ -231,7 +256,7 @@ class DeployFilesIT {
     String help =
         String.join(
             "",
-            Stream.of("serve", "work", "topics plan", "jobs list", "jobs retry", "jobs delete")
+            Stream.of("serve", "work", "topics plan", "jobs list", "jobs retry", "jobs delete", "config apply")
                 .map(command -> help(Map.of(), (command + " --help").split(" ")))
                 .toList());
     String known = help + DeployFiles.text("../cli/src/package/bin/sheaf");
@@ -275,7 +300,7 @@ class DeployFilesIT {
   /** Asking for help parses the arguments and the variables, and starts nothing. */
   private static void accepts(JsonNode args, Map<String, String> variables) {
     List<String> words = new ArrayList<>(args.valueStream().map(JsonNode::asText).toList());
-    words.add(1, "--help");
+    words.add(words.get(0).equals("config") ? 2 : 1, "--help");
     String help = help(variables, words.toArray(String[]::new));
     assertThat(variables.keySet()).isNotEmpty().isSubsetOf(find(help, "\\[(SHEAF_\\w+)]"));
   }

@@ -1,4 +1,5 @@
 package dev.sheaf.streamapp.internal.http;
+import dev.sheaf.streamapp.internal.http.routes.ConfigRoutes;
 
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.internal.query.JobQueries;
@@ -83,6 +84,9 @@ public final class HttpApi implements AutoCloseable {
     DashboardRoutes dashboard = new DashboardRoutes(gateway.kafka(), queries);
     closers.push(dashboard::close);
 
+    ConfigRoutes config = new ConfigRoutes(gateway.kafka());
+    closers.push(config::close);
+    routes.addAll(config.routes());
     routes.addAll(dashboard.routes());
     routes.addAll(status.routes());
     routes.addAll(new EnqueueRoutes(channel).routes());

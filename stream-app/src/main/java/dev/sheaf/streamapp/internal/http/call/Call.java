@@ -87,12 +87,22 @@ public final class Call {
     return bytes.length == 0 ? Json.object() : object(format.readAnyText(bytes));
   }
 
+  /** The body as it came, whatever its content type. */
+  public byte[] document() {
+    refuseCompressed();
+    return body.read();
+  }
+
   private Format format() {
+    refuseCompressed();
+    return Format.ofContentType(header("Content-Type"));
+  }
+
+  private void refuseCompressed() {
     String encoding = header("Content-Encoding");
     if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
       throw new HttpFailure(415, "send the body uncompressed, not as " + Json.quote(encoding));
     }
-    return Format.ofContentType(header("Content-Type"));
   }
 
   private static JsonNode object(JsonNode body) {

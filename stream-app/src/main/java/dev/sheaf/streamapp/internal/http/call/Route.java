@@ -26,6 +26,10 @@ public record Route(
     return new Route("POST", path, false, List.of(), action);
   }
 
+  public static Route put(String path, Action action) {
+    return new Route("PUT", path, false, List.of(), action);
+  }
+
   public static Route delete(String path, Action action) {
     return new Route("DELETE", path, false, List.of(), action);
   }

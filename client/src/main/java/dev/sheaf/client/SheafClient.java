@@ -1,29 +1,30 @@
 package dev.sheaf.client;
-import dev.sheaf.client.internal.config.ConfigStore;
-import dev.sheaf.protocol.internal.json.Json;
-import java.nio.charset.StandardCharsets;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.ConfigEntry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.client.internal.send.ViewedError;
 import dev.sheaf.client.internal.send.ViewedJob;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
+import dev.sheaf.protocol.internal.config.ConfigFault;
 import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.JobId;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Enqueues jobs, reads them back and repairs them. One client serves a whole application, from any
@@ -136,17 +137,22 @@ public final class SheafClient implements AutoCloseable {
    * Sets all the entries of a YAML or JSON document in the namespace's configuration, or none of
    * them. An enqueue that is sent after the call gets them. It takes a second or more.
    *
+   * <p>The calls about the configuration need {@code org.yaml:snakeyaml}, which the client does not
+   * bring along. Custom jq is checked only by the service, which leaves out an entry that it
+   * refuses.
+   *
    * @return warnings, such as of a queue that no worker takes
    * @throws SheafException with the cause, such as the line and field of a mistake
    */
   public List<String> applyConfig(String document, ConfigOption... options) {
-    List<ConfigEntry> entries;
+    ConfigStore store = configStore();
     try {
-      entries = ConfigDocument.parse(document.getBytes(StandardCharsets.UTF_8));
+      return store
+          .apply(ConfigDocument.parse(document.getBytes(StandardCharsets.UTF_8)), modes(options))
+          .warnings();
     } catch (ConfigFault e) {
       throw new SheafException(String.valueOf(e.getMessage()), e);
     }
-    return configStore().apply(entries, modes(options)).warnings();
   }
 
   /** The namespace's configuration as JSON, which {@link #applyConfig} takes. */
@@ -186,14 +192,21 @@ public final class SheafClient implements AutoCloseable {
   }
 
   private ConfigStore configStore() {
+    if (SheafClient.class.getResource("/org/yaml/snakeyaml/Yaml.class") == null) {
+      throw new SheafException(
+          "to read or change the configuration, add org.yaml:snakeyaml 2.x to the class path");
+    }
     if (channel instanceof Gateway gateway) {
       return new ConfigStore(gateway.kafka());
     }
-    throw new SheafException("the test kit has no Kafka to keep a configuration in; configure the kit itself");
+    throw new SheafException(
+        "the test kit has no Kafka to keep a configuration in; configure the kit itself");
   }
 
   private static Set<ConfigStore.Mode> modes(ConfigOption... options) {
-    return Stream.of(options).map(option -> ConfigStore.Mode.valueOf(option.name())).collect(Collectors.toSet());
+    return Stream.of(options)
+        .map(option -> ConfigStore.Mode.valueOf(option.name()))
+        .collect(Collectors.toSet());
   }
 
   private void setPaused(String queue, boolean paused) {

@@ -1,6 +1,6 @@
 package dev.sheaf.cli.internal;
-import dev.sheaf.cli.internal.config.ConfigCommand;
 
+import dev.sheaf.cli.internal.config.ConfigCommand;
 import dev.sheaf.cli.internal.demo.DemoCommand;
 import dev.sheaf.cli.internal.enqueue.EnqueueCommand;
 import dev.sheaf.cli.internal.inspect.JobsCommand;

@@ -1,4 +1,10 @@
 package dev.sheaf.proof.e2e;
+
+import static dev.sheaf.proof.e2e.Sheaf.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sheaf.client.ConfigOption;
 import dev.sheaf.client.Enqueue;
 import dev.sheaf.client.internal.config.ConfigChange;
@@ -7,6 +13,8 @@ import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.config.StoredConfig;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Gateway;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
 import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobFilter;
@@ -24,16 +32,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.apache.kafka.common.Uuid;
-
-import static dev.sheaf.proof.e2e.Sheaf.eventually;
+import org.junit.jupiter.api.Test;
 
 /** The configuration in Kafka, as instances and the Java client see it. */
 class ConfigIT {
@@ -50,7 +52,8 @@ class ConfigIT {
       sheaf.instance(0).service().close();
       sheaf.instance(1).service().close();
       // They wait in Kafka, so they are the first that the new instance's routers see.
-      IntStream.range(0, 4).forEach(partition -> sheaf.produce(sheaf.topics().enqueue(), partition, plain("t")));
+      IntStream.range(0, 4)
+          .forEach(partition -> sheaf.produce(sheaf.topics().enqueue(), partition, plain("t")));
       sheaf.addInstance();
       assertEveryRouterSendsTo(sheaf, "q3", 12);
     }
@@ -63,16 +66,27 @@ class ConfigIT {
       ExecutorService threads = Executors.newFixedThreadPool(writers);
       List<CompletableFuture<ConfigChange>> applies =
           IntStream.range(1, writers + 1)
-              .mapToObj(n -> CompletableFuture.supplyAsync(
-                  () -> apply(sheaf, "queues: {a: {concurrency: %d}, own%d: {concurrency: 1}, z: {concurrency: %d}}".formatted(n, n, n)), threads))
+              .mapToObj(
+                  n ->
+                      CompletableFuture.supplyAsync(
+                          () ->
+                              apply(
+                                  sheaf,
+                                  "queues: {a: {concurrency: %d}, own%d: {concurrency: 1}, z: {concurrency: %d}}"
+                                      .formatted(n, n, n)),
+                          threads))
               .toList();
       threads.shutdown();
       try (ConfigLog log = new ConfigLog(sheaf.kafka())) {
-        eventually().pollInSameThread().until(() -> {
-          StoredConfig seen = log.read(Sheaf.PATIENCE);
-          assertThat(seen.entry("queues", "a").map(ConfigEntry::value)).isEqualTo(seen.entry("queues", "z").map(ConfigEntry::value));
-          return applies.stream().allMatch(CompletableFuture::isDone);
-        });
+        eventually()
+            .pollInSameThread()
+            .until(
+                () -> {
+                  StoredConfig seen = log.read(Sheaf.PATIENCE);
+                  assertThat(seen.entry("queues", "a").map(ConfigEntry::value))
+                      .isEqualTo(seen.entry("queues", "z").map(ConfigEntry::value));
+                  return applies.stream().allMatch(CompletableFuture::isDone);
+                });
         assertThat(log.read(Sheaf.PATIENCE).entries()).hasSize(writers + 2);
       }
       assertThat(applies.stream().flatMap(apply -> apply.join().differences().stream()))
@@ -108,13 +122,23 @@ class ConfigIT {
       assertThat(first.queue("q").whole().concurrency()).isEqualTo(3);
 
       eventually().until(() -> !copy.allowsRouting());
-      sheaf.kafka().await(sheaf.own(sheaf.kafka().producer(Sheaf.PATIENCE)).send(record(topic, "queues/q", "{\"of_a_later_release\":1}")));
-      eventually().until(() -> {
-        copy.refresh();
-        return copy.allowsRouting();
-      });
+      sheaf
+          .kafka()
+          .await(
+              sheaf
+                  .own(sheaf.kafka().producer(Sheaf.PATIENCE))
+                  .send(record(topic, "queues/q", "{\"of_a_later_release\":1}")));
+      eventually()
+          .until(
+              () -> {
+                copy.refresh();
+                return copy.allowsRouting();
+              });
       assertThat(copy.configuration()).isSameAs(first);
-      assertThat(new ConfigStore(sheaf.kafka()).get().warnings()).singleElement().asString().contains("queues/q", "of_a_later_release");
+      assertThat(new ConfigStore(sheaf.kafka()).get().warnings())
+          .singleElement()
+          .asString()
+          .contains("queues/q", "of_a_later_release");
 
       readable.set(null);
       copy.refresh();
@@ -134,46 +158,57 @@ class ConfigIT {
         Admin admin = sheaf.kafka().admin()) {
       TopicSetup setup = new TopicSetup(sheaf.kafka(), admin);
       assertThat(setup.check(new TopicPlan(setup.layout(1, Set.of())), true)).isEmpty();
-      ServiceSettings mayNotCreate = new ServiceSettings(sheaf.connection(), Kafka.scratch("state"), 1, Set.of(), false, 1, 0);
+      ServiceSettings mayNotCreate =
+          new ServiceSettings(sheaf.connection(), Kafka.scratch("state"), 1, Set.of(), false, 1, 0);
       sheaf.own(Service.start(mayNotCreate, new SimpleMeterRegistry())).awaitReady(Sheaf.PATIENCE);
       assertThat(sheaf.submit(Enqueue.of("t", 1)).queue()).isEqualTo("default");
       assertThatThrownBy(() -> sheaf.client().applyConfig("types: {u: {queue: q}}"))
-          .hasMessageContainingAll("no topic " + ConfigLog.topic(sheaf.topics()), "sheaf topics plan");
+          .hasMessageContainingAll(
+              "no topic " + ConfigLog.topic(sheaf.topics()), "sheaf topics plan");
 
       assertThat(setup.checkOptional(TopicPlan.config(sheaf.topics()), true)).isEmpty();
       sheaf.client().applyConfig("types: {u: {queue: q}}");
 
       eventually().until(() -> sheaf.submit(Enqueue.of("u", 1)).queue().equals("q"));
       assertThat(Json.read(sheaf.client().config()).at("/types/u/queue").asText()).isEqualTo("q");
-      assertThatThrownBy(() -> sheaf.client().deleteConfig("types", "u")).hasMessageContaining("has jobs");
+      assertThatThrownBy(() -> sheaf.client().deleteConfig("types", "u"))
+          .hasMessageContaining("has jobs");
       assertThat(sheaf.client().deleteConfig("types", "u", ConfigOption.FORCE)).isTrue();
     }
   }
 
   /** Enqueues to each partition as a plain producer, and waits until the queue has so many jobs. */
   private static void assertEveryRouterSendsTo(Sheaf sheaf, String queue, long jobs) {
-    IntStream.range(0, 4).forEach(partition -> sheaf.produce(sheaf.topics().enqueue(), partition, plain("t")));
+    IntStream.range(0, 4)
+        .forEach(partition -> sheaf.produce(sheaf.topics().enqueue(), partition, plain("t")));
     try (Gateway gateway = new Gateway(sheaf.connection())) {
       JobFilter inQueue = new JobFilter(null, Set.of(queue), Set.of("t"), null);
-      eventually().untilAsserted(() -> assertThat(new JobQueries(gateway).count(inQueue).join()).isEqualTo(jobs));
+      eventually()
+          .untilAsserted(
+              () -> assertThat(new JobQueries(gateway).count(inQueue).join()).isEqualTo(jobs));
     }
   }
 
   private static boolean runsShards(Sheaf sheaf, int instance) {
-    return sheaf.instance(instance).meters().find("sheaf.shards.active").gauges().stream().anyMatch(gauge -> gauge.value() > 0);
+    return sheaf.instance(instance).meters().find("sheaf.shards.active").gauges().stream()
+        .anyMatch(gauge -> gauge.value() > 0);
   }
 
   private static Sheaf withOnlyTheTopic() {
     Sheaf sheaf = Sheaf.namespace(1);
     try (Admin admin = sheaf.kafka().admin()) {
-      assertThat(new TopicSetup(sheaf.kafka(), admin).checkOptional(TopicPlan.config(sheaf.topics()), true)).isEmpty();
+      assertThat(
+              new TopicSetup(sheaf.kafka(), admin)
+                  .checkOptional(TopicPlan.config(sheaf.topics()), true))
+          .isEmpty();
     }
     return sheaf;
   }
 
   /** Through a store of its own, as from another process. */
   private static ConfigChange apply(Sheaf sheaf, String document) {
-    return new ConfigStore(sheaf.kafka()).apply(ConfigDocument.parse(document.getBytes(UTF_8)), Set.of(ConfigStore.Mode.STARTING));
+    return new ConfigStore(sheaf.kafka())
+        .apply(ConfigDocument.parse(document.getBytes(UTF_8)), Set.of(ConfigStore.Mode.STARTING));
   }
 
   private static byte[] plain(String type) {

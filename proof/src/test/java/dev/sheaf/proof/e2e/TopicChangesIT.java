@@ -16,11 +16,10 @@ import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.service.Service;
 import dev.sheaf.streamapp.internal.topics.BacklogTrimmer;
-import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.Destinations;
+import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.topics.TopicSetup;
-import dev.sheaf.streamapp.internal.topics.TopicSpec;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -99,7 +98,8 @@ class TopicChangesIT {
   void chunkTopicIsUsedOnlyOnceItIsThereAndKeepsChunksSafe() {
     TopicSetup setup = new TopicSetup(kafka, admin);
     TopicPlan plan = new TopicPlan(setup.layout(1, Set.of()));
-    OptionalTopic watching = new OptionalTopic(setup, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, false);
+    OptionalTopic watching =
+        new OptionalTopic(setup, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, false);
     assertThat(watching.partitions()).isZero();
 
     // A broker's defaults would delete chunks after a week.
@@ -107,7 +107,10 @@ class TopicChangesIT {
     watching.refresh();
     assertThat(watching.partitions()).isZero();
 
-    assertThat(new OptionalTopic(setup, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, true).partitions()).isEqualTo(1);
+    assertThat(
+            new OptionalTopic(setup, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, true)
+                .partitions())
+        .isEqualTo(1);
     eventually()
         .untilAsserted(
             () -> {

@@ -1,9 +1,11 @@
 package dev.sheaf.cli.internal.config;
+
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.flags.KafkaFlags;
 import dev.sheaf.client.internal.config.ConfigChange;
 import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Set;
 import picocli.CommandLine.Mixin;
@@ -14,7 +16,9 @@ final class ChangeFlags {
   @Option(names = "--dry-run", description = "Check and show the difference, but change nothing.")
   boolean dryRun;
 
-  @Option(names = "--force", description = "Give a type a new queue, tenant or key even while it has jobs.")
+  @Option(
+      names = "--force",
+      description = "Give a type a new queue, tenant or key even while it has jobs.")
   boolean force;
 
   @Mixin final KafkaFlags kafka = new KafkaFlags();

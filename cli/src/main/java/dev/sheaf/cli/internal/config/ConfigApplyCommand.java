@@ -1,16 +1,17 @@
 package dev.sheaf.cli.internal.config;
+
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.client.internal.config.ConfigStore;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.kafka.clients.admin.ConfigEntry;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-
-import picocli.CommandLine.Command;
 
 /** Sets the entries of a file. */
 @Command(
@@ -20,7 +21,10 @@ import picocli.CommandLine.Command;
       "Other entries stay, unless they are pruned. An enqueue that is sent afterwards gets the new entries."
     },
     footerHeading = "%nExamples:%n",
-    footer = {"  sheaf config apply sheaf.yaml --dry-run", "  echo 'queues: {push: {concurrency: 20}}' | sheaf config apply -"})
+    footer = {
+      "  sheaf config apply sheaf.yaml --dry-run",
+      "  echo 'queues: {push: {concurrency: 20}}' | sheaf config apply -"
+    })
 public final class ConfigApplyCommand implements Callable<Integer> {
   private final Terminal terminal;
 

@@ -1,13 +1,14 @@
 package dev.sheaf.cli.internal.config;
+
 import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.client.internal.config.ConfigChange;
 import dev.sheaf.client.internal.config.StoredConfig;
+import java.io.IOException;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-
-import picocli.CommandLine.Command;
 
 /** Removes one entry. */
 @Command(
@@ -34,7 +35,8 @@ public final class ConfigDeleteCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     ConfigChange change = flags.store().delete(section, name, flags.modes());
     if (change.differences().isEmpty()) {
-      throw new CommandFailure(StoredConfig.noEntry(section, name) + "; 'sheaf config get' shows them");
+      throw new CommandFailure(
+          StoredConfig.noEntry(section, name) + "; 'sheaf config get' shows them");
     }
     flags.show(terminal, change);
     return 0;

@@ -1,8 +1,10 @@
 package dev.sheaf.cli.internal.config;
+
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.topics.TopicSetup;
 import java.nio.file.Path;
@@ -10,13 +12,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The {@code --config} flag of the commands that run their own broker. */
 public final class ConfigFlag {
-  @Option(names = "--config", paramLabel = "FILE", description = "A configuration to apply at the start, as by sheaf config apply --force.")
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "A configuration to apply at the start, as by sheaf config apply --force.")
   @Nullable Path file;
 
   /** Empty without the flag. Call it before the broker starts, so that a mistake shows at once. */
@@ -32,7 +36,9 @@ public final class ConfigFlag {
     KafkaClients kafka = new KafkaClients(connection);
     Admin admin = kafka.patientAdmin();
     try {
-      new TopicSetup(kafka, admin).checkOptional(TopicPlan.config(kafka.topics()), true).forEach(terminal::error);
+      new TopicSetup(kafka, admin)
+          .checkOptional(TopicPlan.config(kafka.topics()), true)
+          .forEach(terminal::error);
     } finally {
       admin.close(Duration.ZERO);
     }

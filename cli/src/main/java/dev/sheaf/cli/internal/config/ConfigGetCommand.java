@@ -1,16 +1,18 @@
 package dev.sheaf.cli.internal.config;
+
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.flags.KafkaFlags;
 import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.config.StoredConfig;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
 import dev.sheaf.protocol.internal.json.Json;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-
-import picocli.CommandLine.Command;
 
 /** Prints the configuration. */
 @Command(

@@ -1,12 +1,16 @@
 package dev.sheaf.cli.internal.config;
+
 import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.Words;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
+import dev.sheaf.protocol.internal.config.ConfigFault;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.kafka.clients.admin.ConfigEntry;
 
 /** Reads a configuration's file. */
 final class ConfigSource {

@@ -1,4 +1,5 @@
 package dev.sheaf.cli.internal.config;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.cli.internal.console.Words;
@@ -29,10 +30,13 @@ final class DifferenceText {
       return "The configuration is already so.";
     }
     String entries = Words.number(count) + (count == 1 ? " entry" : " entries");
-    return dryRun ? "This would change " + entries + "; nothing was changed." : "Changed " + entries + ".";
+    return dryRun
+        ? "This would change " + entries + "; nothing was changed."
+        : "Changed " + entries + ".";
   }
 
-  private static void add(List<String> lines, String path, @Nullable JsonNode before, @Nullable JsonNode after) {
+  private static void add(
+      List<String> lines, String path, @Nullable JsonNode before, @Nullable JsonNode after) {
     if (after == null) {
       lines.add("- " + path + (before == null ? "" : ": " + Json.text(before)));
     } else if (before == null) {
@@ -41,7 +45,8 @@ final class DifferenceText {
       Set<String> fields = new LinkedHashSet<>();
       before.fieldNames().forEachRemaining(fields::add);
       after.fieldNames().forEachRemaining(fields::add);
-      fields.forEach(field -> add(lines, path + "." + step(field), before.get(field), after.get(field)));
+      fields.forEach(
+          field -> add(lines, path + "." + step(field), before.get(field), after.get(field)));
     } else if (!before.equals(after)) {
       lines.add("~ " + path + ": " + Json.text(before) + " -> " + Json.text(after));
     }

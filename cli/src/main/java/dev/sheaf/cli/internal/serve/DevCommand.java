@@ -1,17 +1,17 @@
 package dev.sheaf.cli.internal.serve;
-import dev.sheaf.cli.internal.config.ConfigFlag;
-import java.util.List;
-import org.apache.kafka.clients.admin.ConfigEntry;
 
 import dev.sheaf.cli.internal.broker.EmbeddedBroker;
+import dev.sheaf.cli.internal.config.ConfigFlag;
 import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.StopSignal;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.flags.FlagValues;
 import dev.sheaf.cli.internal.flags.NamespaceFlag;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
 import dev.sheaf.streamapp.internal.service.ServiceSettings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

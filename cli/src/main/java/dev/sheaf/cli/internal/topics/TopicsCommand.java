@@ -1,5 +1,4 @@
 package dev.sheaf.cli.internal.topics;
-import java.util.ArrayList;
 
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.flags.FlagValues;
@@ -9,14 +8,15 @@ import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.topics.AccessPlan;
-import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.Durability;
+import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.SmallCluster;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.topics.TopicSetup;
 import dev.sheaf.streamapp.internal.topics.TopicSpec;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -151,7 +151,9 @@ public final class TopicsCommand implements Callable<Integer> {
       }
     }
     terminal.print(
-        inOrder.stream().map(name -> name + (before.contains(name) ? " is in order" : " is created")).toList());
+        inOrder.stream()
+            .map(name -> name + (before.contains(name) ? " is in order" : " is created"))
+            .toList());
     Durability.weaknesses(setup, plan).forEach(terminal::note);
     featuresOff.forEach(terminal::note);
     return action == Action.create && !featuresOff.isEmpty() ? 1 : 0;

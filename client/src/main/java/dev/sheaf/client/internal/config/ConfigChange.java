@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.config;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

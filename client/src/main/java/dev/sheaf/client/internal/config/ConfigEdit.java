@@ -1,5 +1,8 @@
 package dev.sheaf.client.internal.config;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
 import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.ArrayList;
@@ -10,7 +13,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.jspecify.annotations.Nullable;
 
 /** Sets some entries, and of the others removes those whose keys it {@code removes}. */
@@ -46,7 +48,8 @@ record ConfigEdit(List<ConfigEntry> sets, Predicate<String> removes) {
     }
     return new Plan(
         differences,
-        Configuration.regroupedTypes(Configuration.of(stored.list()), Configuration.of(after.values())));
+        Configuration.regroupedTypes(
+            Configuration.of(stored.list()), Configuration.of(after.values())));
   }
 
   private static void checkSize(List<ConfigEntry> all) {

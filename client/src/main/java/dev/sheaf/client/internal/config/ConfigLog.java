@@ -1,6 +1,10 @@
 package dev.sheaf.client.internal.config;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -8,12 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the configuration's topic: a record for each entry, with its JSON as the value, or a
@@ -38,7 +41,9 @@ public final class ConfigLog implements AutoCloseable {
     this.kafka = kafka;
     partition = new TopicPartition(topic(kafka.topics()), 0);
     // A fetch that waits at the end of the topic would hold up the next question.
-    consumer = kafka.consumer(Map.of("retry.backoff.ms", 20), Map.of("fetch.max.wait.ms", 10, "fetch.min.bytes", 1));
+    consumer =
+        kafka.consumer(
+            Map.of("retry.backoff.ms", 20), Map.of("fetch.max.wait.ms", 10, "fetch.min.bytes", 1));
     consumer.assign(List.of(partition));
   }
 
@@ -81,7 +86,8 @@ public final class ConfigLog implements AutoCloseable {
   }
 
   private StoredConfig readUpTo(long end, Duration patience) {
-    StoredConfig next = new StoredConfig(new TreeMap<>(stored.entries()), new TreeMap<>(stored.unreadable()));
+    StoredConfig next =
+        new StoredConfig(new TreeMap<>(stored.entries()), new TreeMap<>(stored.unreadable()));
     consumer.seek(partition, readTo);
     long position = readTo;
     long movedAt = System.nanoTime();
@@ -109,7 +115,10 @@ public final class ConfigLog implements AutoCloseable {
       return;
     }
     try {
-      into.entries().put(key, ConfigDocument.parseEntry(StoredConfig.section(key), StoredConfig.name(key), value));
+      into.entries()
+          .put(
+              key,
+              ConfigDocument.parseEntry(StoredConfig.section(key), StoredConfig.name(key), value));
     } catch (RuntimeException e) {
       into.unreadable().put(key, String.valueOf(e.getMessage()));
     }

@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.config;
+
 import dev.sheaf.client.SheafException;
 
 /** A change of the configuration was refused, and nothing has changed. */

@@ -1,7 +1,9 @@
 package dev.sheaf.client.internal.config;
+
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +11,8 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
  * Reads and changes a namespace's configuration. It needs Kafka, and the service only for some of
@@ -61,7 +62,10 @@ public final class ConfigStore {
   /** It has no differences if there is no such entry. Throws {@link ConfigRefusal}. */
   public ConfigChange delete(String section, String name, Set<Mode> modes) {
     return change(
-        new ConfigEdit(List.of(), key -> StoredConfig.section(key).equals(section) && StoredConfig.name(key).equals(name)),
+        new ConfigEdit(
+            List.of(),
+            key ->
+                StoredConfig.section(key).equals(section) && StoredConfig.name(key).equals(name)),
         modes);
   }
 
@@ -78,7 +82,8 @@ public final class ConfigStore {
       warnings.addAll(log.read(patience).warnings());
     }
     // Also if nothing changed: another caller may have written the same a moment ago.
-    long inForceAt = System.nanoTime() + (modes.contains(Mode.DRY_RUN) ? 0 : ConfigLog.TRUSTED_FOR.toNanos());
+    long inForceAt =
+        System.nanoTime() + (modes.contains(Mode.DRY_RUN) ? 0 : ConfigLog.TRUSTED_FOR.toNanos());
     warnings.addAll(regrouping.warnings());
     if (!modes.contains(Mode.STARTING)) {
       warnings.addAll(new QueueAdvice(kafka).on(edit.sets()));
@@ -126,7 +131,8 @@ public final class ConfigStore {
     try {
       kafka.partitions(topic);
     } catch (SheafException e) {
-      if (e.getCause() instanceof SheafException missing && missing.getCause() instanceof UnknownTopicOrPartitionException) {
+      if (e.getCause() instanceof SheafException missing
+          && missing.getCause() instanceof UnknownTopicOrPartitionException) {
         throw new SheafException(
             "there is no topic %s, which sheaf topics plan asks for; start the service or run sheaf topics create, or check the namespace"
                 .formatted(topic),

@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.config;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.json.Json;
@@ -9,8 +10,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
-import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 
 /**
@@ -56,8 +57,13 @@ final class ConfigTransaction implements AutoCloseable {
     for (ConfigChange.Difference difference : differences) {
       JsonNode after = difference.after();
       producer.send(
-          new ProducerRecord<>(topic, 0, difference.key().getBytes(StandardCharsets.UTF_8), after == null ? null : Json.bytes(after)),
-          (written, failure) -> last.accumulateAndGet(failure == null ? written.offset() : 0, Math::max));
+          new ProducerRecord<>(
+              topic,
+              0,
+              difference.key().getBytes(StandardCharsets.UTF_8),
+              after == null ? null : Json.bytes(after)),
+          (written, failure) ->
+              last.accumulateAndGet(failure == null ? written.offset() : 0, Math::max));
     }
     producer.commitTransaction();
     return last.get();

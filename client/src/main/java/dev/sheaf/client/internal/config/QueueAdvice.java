@@ -1,8 +1,11 @@
 package dev.sheaf.client.internal.config;
-import dev.sheaf.protocol.internal.config.Configuration;
-import com.fasterxml.jackson.databind.JsonNode;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
@@ -18,15 +21,13 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import org.apache.kafka.common.KafkaException;
 
 /** Warns of the queues in some entries that no worker takes, or whose limits cannot hold. */
 final class QueueAdvice {
@@ -61,7 +62,10 @@ final class QueueAdvice {
       queues.removeAll(direct);
       limited.retainAll(direct);
       if (!limited.isEmpty()) {
-        warnings.add("a direct queue takes no limits, so those of " + named("queue", limited) + " have no effect");
+        warnings.add(
+            "a direct queue takes no limits, so those of "
+                + named("queue", limited)
+                + " have no effect");
       }
     } catch (SheafException e) {
       warnings.add("could not check which queues are direct: " + e.getMessage());
@@ -79,20 +83,26 @@ final class QueueAdvice {
 
   /** A queue is direct exactly if it has a topic. */
   private Set<String> directAmong(Set<String> queues) {
-    Map<String, String> byTopic = queues.stream().collect(Collectors.toMap(kafka.topics()::direct, queue -> queue));
+    Map<String, String> byTopic =
+        queues.stream().collect(Collectors.toMap(kafka.topics()::direct, queue -> queue));
     Set<String> direct = new HashSet<>();
     Admin admin = kafka.admin();
     try {
-      admin.describeTopics(byTopic.keySet()).topicNameValues().forEach((topic, call) -> {
-        try {
-          kafka.await(call, topic);
-          direct.add(requireNonNull(byTopic.get(topic)));
-        } catch (SheafException e) {
-          if (!(e.getCause() instanceof UnknownTopicOrPartitionException || e.getCause() instanceof InvalidTopicException)) {
-            throw e;
-          }
-        }
-      });
+      admin
+          .describeTopics(byTopic.keySet())
+          .topicNameValues()
+          .forEach(
+              (topic, call) -> {
+                try {
+                  kafka.await(call, topic);
+                  direct.add(requireNonNull(byTopic.get(topic)));
+                } catch (SheafException e) {
+                  if (!(e.getCause() instanceof UnknownTopicOrPartitionException
+                      || e.getCause() instanceof InvalidTopicException)) {
+                    throw e;
+                  }
+                }
+              });
       return direct;
     } finally {
       admin.close(Duration.ZERO);
@@ -103,9 +113,11 @@ final class QueueAdvice {
   private void removeTaken(Set<String> queues) {
     TopicPartition leases = new TopicPartition(kafka.topics().leases(), 0);
     Supplier<Duration> timeLeft = kafka.countdown("work requests");
-    try (KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of("fetch.max.wait.ms", 10), Map.of())) {
+    try (KafkaConsumer<byte[], byte[]> consumer =
+        kafka.consumer(Map.of("fetch.max.wait.ms", 10), Map.of())) {
       consumer.assign(List.of(leases));
-      Map<TopicPartition, Long> since = Map.of(leases, System.currentTimeMillis() - WorkRequest.STALE_MS);
+      Map<TopicPartition, Long> since =
+          Map.of(leases, System.currentTimeMillis() - WorkRequest.STALE_MS);
       OffsetAndTimestamp fresh = consumer.offsetsForTimes(since, timeLeft.get()).get(leases);
       if (fresh != null) {
         long end = requireNonNull(consumer.endOffsets(List.of(leases), timeLeft.get()).get(leases));

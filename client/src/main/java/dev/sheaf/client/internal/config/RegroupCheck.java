@@ -1,21 +1,22 @@
 package dev.sheaf.client.internal.config;
+
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobView;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import java.util.Collections;
-import dev.sheaf.protocol.internal.wire.Command;
 
 /**
  * Refuses one change if it gives a new queue, tenant or key to a type that has jobs. Only the
@@ -23,7 +24,8 @@ import dev.sheaf.protocol.internal.wire.Command;
  */
 final class RegroupCheck {
   private static final Duration ANSWER_WITHIN = Duration.ofSeconds(5);
-  private static final String EFFECT = "starts new batches, lines of order, unique keys and idempotency keys";
+  private static final String EFFECT =
+      "starts new batches, lines of order, unique keys and idempotency keys";
 
   private final Connection connection;
   private final boolean forced;
@@ -31,7 +33,8 @@ final class RegroupCheck {
   private final Set<String> unchecked = new TreeSet<>();
 
   RegroupCheck(Connection connection, boolean forced) {
-    this.connection = connection.timeout(Collections.min(List.of(connection.timeout(), ANSWER_WITHIN)));
+    this.connection =
+        connection.timeout(Collections.min(List.of(connection.timeout(), ANSWER_WITHIN)));
     this.forced = forced;
   }
 
@@ -80,7 +83,10 @@ final class RegroupCheck {
 
   private static List<JobView> firstJob(Channel channel, Set<String> types) {
     try {
-      return Channel.await(new JobQueries(channel).list(new JobFilter(null, null, types, null), null, false, 1, false)).jobs();
+      return Channel.await(
+              new JobQueries(channel)
+                  .list(new JobFilter(null, null, types, null), null, false, 1, false))
+          .jobs();
     } catch (UnavailableException e) {
       throw new UnavailableException(
           "a shard has not said whether there are jobs of %s, so nothing was changed; try again, or use --force (?force=true)"

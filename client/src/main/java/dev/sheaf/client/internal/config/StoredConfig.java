@@ -1,10 +1,11 @@
 package dev.sheaf.client.internal.config;
+
+import dev.sheaf.protocol.internal.config.ConfigEntry;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.apache.kafka.clients.admin.ConfigEntry;
 
 /**
  * The configuration's topic as of one moment. Both maps are by record key, {@code section/name}.
@@ -12,7 +13,8 @@ import org.apache.kafka.clients.admin.ConfigEntry;
  * @param unreadable why the latest record of a key cannot be read. An earlier one that could be
  *     read is still among the entries
  */
-public record StoredConfig(SortedMap<String, ConfigEntry> entries, SortedMap<String, String> unreadable) {
+public record StoredConfig(
+    SortedMap<String, ConfigEntry> entries, SortedMap<String, String> unreadable) {
   public static final StoredConfig EMPTY = new StoredConfig(new TreeMap<>(), new TreeMap<>());
 
   static String key(String section, String name) {
@@ -37,16 +39,22 @@ public record StoredConfig(SortedMap<String, ConfigEntry> entries, SortedMap<Str
   }
 
   public Optional<ConfigEntry> entry(String section, String name) {
-    return Optional.ofNullable(entries.get(key(section, name))).filter(entry -> entry.name().equals(name));
+    return Optional.ofNullable(entries.get(key(section, name)))
+        .filter(entry -> entry.name().equals(name));
   }
 
   /** One line for each entry that cannot be read. */
   public List<String> warnings() {
     return unreadable.entrySet().stream()
-        .map(fault -> "the stored entry %s cannot be read by this release, so %s: %s".formatted(
-            Json.quote(fault.getKey()),
-            entries.containsKey(fault.getKey()) ? "its earlier value is used" : "it is left out",
-            fault.getValue()))
+        .map(
+            fault ->
+                "the stored entry %s cannot be read by this release, so %s: %s"
+                    .formatted(
+                        Json.quote(fault.getKey()),
+                        entries.containsKey(fault.getKey())
+                            ? "its earlier value is used"
+                            : "it is left out",
+                        fault.getValue()))
         .toList();
   }
 }

@@ -112,7 +112,8 @@ public final class KafkaClients {
     return producer(connection.timeout(), Map.of(), Map.of("transactional.id", id));
   }
 
-  private Producer<byte[], byte[]> producer(Duration timeout, Map<String, Object> more, Map<String, Object> required) {
+  private Producer<byte[], byte[]> producer(
+      Duration timeout, Map<String, Object> more, Map<String, Object> required) {
     int millis = (int) timeout.toMillis();
     Map<String, Object> fixed = new HashMap<>(required);
     fixed.put("acks", "all");

@@ -116,7 +116,10 @@ class SecuredIT {
       assertThat(Ran.of(kafka.as("operator"), "", "jobs", "list", "--json").succeeded().jsonLines())
           .hasSize(1);
       Ran.of(kafka.as("operator"), "", "rejected").succeeded();
-      assertThat(Ran.of(kafka.as("operator"), "types: {other: {queue: idle}}", "config", "apply", "-").succeeded().err())
+      assertThat(
+              Ran.of(kafka.as("operator"), "types: {other: {queue: idle}}", "config", "apply", "-")
+                  .succeeded()
+                  .err())
           .contains("no worker takes queue \"idle\"")
           .doesNotContain("could not check", "does not answer");
       Ran.of(kafka.as("service"), "", "config", "delete", "types", "other").succeeded();
@@ -165,7 +168,8 @@ class SecuredIT {
     List<JsonNode> rights = plan("--namespace", "own", "--pools", "late");
     kafka.grant(
         "creator",
-        rights.stream().filter(row -> !row.get("name").asText().matches("own.(chunks|sweeper|config)")));
+        rights.stream()
+            .filter(row -> !row.get("name").asText().matches("own.(chunks|sweeper|config)")));
     try (Launched service =
         Launched.sheaf(FOLDER, kafka.as("creator"), serve("--namespace", "own", "--shards", "1"))) {
       service.says("Sheaf is ready");
@@ -190,7 +194,10 @@ class SecuredIT {
           .containsOnlyOnce("Large payloads are refused")
           .containsOnlyOnce("The configuration cannot be kept")
           .contains("own.chunks", "own.config");
-      assertThat(Ran.of(kafka.as("creator"), "", "config", "get", "--namespace", "own").exitedWith(1).err())
+      assertThat(
+              Ran.of(kafka.as("creator"), "", "config", "get", "--namespace", "own")
+                  .exitedWith(1)
+                  .err())
           .hasLineCount(1)
           .contains("denies a right that sheaf topics plan lists", "own.config");
       assertThat(

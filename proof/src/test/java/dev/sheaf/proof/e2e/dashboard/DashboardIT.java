@@ -1,5 +1,4 @@
 package dev.sheaf.proof.e2e.dashboard;
-import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +18,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -101,7 +101,12 @@ class DashboardIT {
     browser.click("#nav a[href='#/config']");
     browser.sees("main", "Nothing is configured");
 
-    sheaf.client().applyConfig("{types: {payload: {queue: '" + SCRIPT + "'}}, queues: {'<b>limited</b>': {concurrency: 7}}}");
+    sheaf
+        .client()
+        .applyConfig(
+            "{types: {payload: {queue: '"
+                + SCRIPT
+                + "'}}, queues: {'<b>limited</b>': {concurrency: 7}}}");
     browser.open("about:blank");
     browser.open(home + "#/config");
     browser.sees("tr:has(a[href$='type=payload'])", "queue: \"" + SCRIPT + "\"");

@@ -1,5 +1,4 @@
 package dev.sheaf.proof.e2e.deploy;
-import org.apache.kafka.clients.admin.ConfigEntry;
 
 import static dev.sheaf.proof.e2e.deploy.DeployFiles.CHART;
 import static dev.sheaf.proof.e2e.deploy.DeployFiles.FULL_VALUES;
@@ -15,6 +14,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.internal.Main;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.proof.e2e.Kafka;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
 import dev.sheaf.protocol.internal.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -127,7 +128,9 @@ class DeployFilesIT {
         .extracting(ConfigEntry::value)
         .contains(Json.read("{\"rate\":{\"items\":1000000,\"per\":\"1m\"}}"));
 
-    Path file = Files.writeString(Kafka.scratch("values").resolve("sheaf.yaml"), "queues:\r\n  no: {concurrency: 1}\r\n");
+    Path file =
+        Files.writeString(
+            Kafka.scratch("values").resolve("sheaf.yaml"), "queues:\r\n  no: {concurrency: 1}\r\n");
     assertThat(configurationIn(DeployFiles.chart("--set-file=config.document=" + file)))
         .extracting(ConfigEntry::name)
         .containsExactly("no");
@@ -256,7 +259,14 @@ class DeployFilesIT {
     String help =
         String.join(
             "",
-            Stream.of("serve", "work", "topics plan", "jobs list", "jobs retry", "jobs delete", "config apply")
+            Stream.of(
+                    "serve",
+                    "work",
+                    "topics plan",
+                    "jobs list",
+                    "jobs retry",
+                    "jobs delete",
+                    "config apply")
                 .map(command -> help(Map.of(), (command + " --help").split(" ")))
                 .toList());
     String known = help + DeployFiles.text("../cli/src/package/bin/sheaf");

@@ -68,7 +68,8 @@ class HoldsIT {
     // In other shards too.
     sheaf
         .submitAll(
-            IntStream.range(0, 8).mapToObj(i -> enqueue("java", "'payload':[9],'tenant':'t" + i + "'")))
+            IntStream.range(0, 8)
+                .mapToObj(i -> enqueue("java", "'payload':[9],'tenant':'t" + i + "'")))
         .forEach(receipt -> awaitWaiting(receipt.id(), WaitingFor.THROTTLE));
     awaitGauge("java", "throttle", 1);
     assertThat(run("queues").out()).containsPattern("java +throttled for 1h59m ");
@@ -95,7 +96,8 @@ class HoldsIT {
     Ran.of(sheaf.environment(), "", work).succeeded();
     awaitWaiting(id, WaitingFor.THROTTLE);
     assertThat(run("queues").out()).containsPattern("shell +held by a tenant's throttle ");
-    assertThat(run("jobs list --queue shell").out()).containsPattern(" throttle +a\\\\u001b\\[2J\n");
+    assertThat(run("jobs list --queue shell").out())
+        .containsPattern(" throttle +a\\\\u001b\\[2J\n");
     assertThat(run("jobs get " + id).out()).containsPattern("waiting_for +throttle\n");
 
     String other = sheaf.submit(enqueue("shell", "'payload':2,'tenant':'b'")).id();

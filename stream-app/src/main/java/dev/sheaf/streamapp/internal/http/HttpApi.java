@@ -1,5 +1,4 @@
 package dev.sheaf.streamapp.internal.http;
-import dev.sheaf.streamapp.internal.http.routes.ConfigRoutes;
 
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.internal.query.JobQueries;
@@ -7,6 +6,7 @@ import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.streamapp.internal.http.call.Route;
 import dev.sheaf.streamapp.internal.http.dashboard.DashboardRoutes;
+import dev.sheaf.streamapp.internal.http.routes.ConfigRoutes;
 import dev.sheaf.streamapp.internal.http.routes.EnqueueRoutes;
 import dev.sheaf.streamapp.internal.http.routes.JobRoutes;
 import dev.sheaf.streamapp.internal.http.routes.QueueRoutes;

@@ -1,6 +1,4 @@
 package dev.sheaf.streamapp.internal.service;
-import dev.sheaf.streamapp.internal.topics.ConfigCopy;
-import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
@@ -13,10 +11,12 @@ import dev.sheaf.streamapp.internal.metrics.EventMeters;
 import dev.sheaf.streamapp.internal.metrics.StateGauges;
 import dev.sheaf.streamapp.internal.metrics.StreamsMeters;
 import dev.sheaf.streamapp.internal.topics.BacklogTrimmer;
+import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.Durability;
 import dev.sheaf.streamapp.internal.topics.FoldProgress;
 import dev.sheaf.streamapp.internal.topics.Offsets;
+import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.SmallCluster;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.topics.TopicSetup;
@@ -107,7 +107,13 @@ public final class Service implements AutoCloseable {
     chunks = new ChunkChores(destinations.chunks(), offsets, progress, times, meters);
     events = new EventMeters(meters);
     new DiskSpaceMetrics(settings.stateDir().toFile()).bindTo(meters);
-    configTopic = new OptionalTopic(setup, new TopicSetup(kafka, admin), OptionalTopic.Feature.CONFIGURATION, plan, settings.createTopics());
+    configTopic =
+        new OptionalTopic(
+            setup,
+            new TopicSetup(kafka, admin),
+            OptionalTopic.Feature.CONFIGURATION,
+            plan,
+            settings.createTopics());
     configCopy = new ConfigCopy(kafka, configTopic::readableId);
     configCopy.showIn(meters);
     offers = new OfferTail(kafka);

@@ -1,6 +1,6 @@
 package dev.sheaf.streamapp.internal.topics;
-import dev.sheaf.client.internal.config.ConfigLog;
 
+import dev.sheaf.client.internal.config.ConfigLog;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayList;
 import java.util.Collection;

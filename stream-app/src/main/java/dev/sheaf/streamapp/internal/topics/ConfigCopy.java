@@ -1,18 +1,19 @@
 package dev.sheaf.streamapp.internal.topics;
+
 import dev.sheaf.client.internal.config.ConfigLog;
 import dev.sheaf.client.internal.config.StoredConfig;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.config.Configuration;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.apache.kafka.common.Uuid;
-import io.micrometer.core.instrument.Gauge;
 
 /**
  * This instance's copy of the configuration. Stream threads only read it; {@link #refresh} asks
@@ -144,7 +145,9 @@ public final class ConfigCopy implements AutoCloseable {
       LOG.info("The configuration now has {} entries", latest.entries().size());
     }
     if (!latest.unreadable().equals(stored.unreadable())) {
-      latest.warnings().stream().limit(MOST_WARNINGS).forEach(warning -> LOG.warn("In the configuration, {}", warning));
+      latest.warnings().stream()
+          .limit(MOST_WARNINGS)
+          .forEach(warning -> LOG.warn("In the configuration, {}", warning));
     }
     stored = latest;
     orphaned = false;
@@ -159,7 +162,8 @@ public final class ConfigCopy implements AutoCloseable {
       lateSince = now;
     } else if (now - lateSince > GIVE_UP_NANOS && !givenUp) {
       givenUp = true;
-      LOG.warn("Kafka does not give the configuration in time, so enqueues are routed by the last copy");
+      LOG.warn(
+          "Kafka does not give the configuration in time, so enqueues are routed by the last copy");
     }
   }
 

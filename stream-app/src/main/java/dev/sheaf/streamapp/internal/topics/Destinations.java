@@ -62,7 +62,8 @@ public final class Destinations {
     this.setup = new TopicSetup(kafka, admin);
     this.plan = plan;
     this.mayCreate = mayCreate;
-    chunks = new OptionalTopic(atStart, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, mayCreate);
+    chunks =
+        new OptionalTopic(atStart, setup, OptionalTopic.Feature.LARGE_PAYLOADS, plan, mayCreate);
     chunksName = kafka.topics().chunks();
     look(atStart, true);
   }

@@ -1,5 +1,4 @@
 package dev.sheaf.streamapp.internal.topics;
-import org.apache.kafka.common.errors.AuthorizationException;
 
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
@@ -9,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,8 +22,10 @@ import org.slf4j.LoggerFactory;
 public final class OptionalTopic {
   /** What needs the topic. */
   public enum Feature {
-    LARGE_PAYLOADS("Large payloads are refused for now: ", "Large payloads are accepted from now on"),
-    CONFIGURATION("The configuration cannot be kept for now: ", "The configuration can be kept from now on");
+    LARGE_PAYLOADS(
+        "Large payloads are refused for now: ", "Large payloads are accepted from now on"),
+    CONFIGURATION(
+        "The configuration cannot be kept for now: ", "The configuration can be kept from now on");
 
     private final String off;
     private final String on;
@@ -60,7 +62,8 @@ public final class OptionalTopic {
   private String problem = "";
 
   /** Takes its first look through {@code atStart}, and all others through {@code setup}. */
-  public OptionalTopic(TopicSetup atStart, TopicSetup setup, Feature feature, TopicPlan plan, boolean mayCreate) {
+  public OptionalTopic(
+      TopicSetup atStart, TopicSetup setup, Feature feature, TopicPlan plan, boolean mayCreate) {
     this.setup = setup;
     this.feature = feature;
     this.spec = feature.topic(plan);

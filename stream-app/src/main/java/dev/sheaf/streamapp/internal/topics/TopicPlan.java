@@ -1,6 +1,6 @@
 package dev.sheaf.streamapp.internal.topics;
-import dev.sheaf.client.internal.config.ConfigLog;
 
+import dev.sheaf.client.internal.config.ConfigLog;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.time.Duration;
@@ -97,7 +97,8 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
   }
 
   public List<TopicSpec> topics() {
-    return Stream.concat(essentialTopics().stream(), Stream.of(chunks(), config(layout.topics()))).toList();
+    return Stream.concat(essentialTopics().stream(), Stream.of(chunks(), config(layout.topics())))
+        .toList();
   }
 
   /** Those without which the service cannot run. */
@@ -157,8 +158,10 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
         false,
         plus(SIZE, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact")),
         Map.of(
-            TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(16 << 20),
-            TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, "600000"));
+            TopicConfig.SEGMENT_BYTES_CONFIG,
+            String.valueOf(16 << 20),
+            TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
+            "600000"));
   }
 
   /** The group whose offsets say how far the chunk topic has been searched for orphans. */

@@ -1,5 +1,4 @@
 package dev.sheaf.streamapp.internal.topology;
-import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.route.Router;
@@ -10,6 +9,7 @@ import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.FoldProgress;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
@@ -47,7 +47,8 @@ public final class SheafTopology {
   private final ConfigCopy config;
   private final Tasks tasks;
 
-  private SheafTopology(Destinations destinations, FoldProgress progress, ConfigCopy config, Tasks tasks) {
+  private SheafTopology(
+      Destinations destinations, FoldProgress progress, ConfigCopy config, Tasks tasks) {
     this.destinations = destinations;
     this.progress = progress;
     this.config = config;
@@ -56,7 +57,12 @@ public final class SheafTopology {
 
   /** Keep the stages' order: it numbers their tasks, which names the folders of stored state. */
   public static Topology build(
-      Layout layout, Destinations destinations, FoldProgress progress, ConfigCopy config, Tasks tasks, Events events) {
+      Layout layout,
+      Destinations destinations,
+      FoldProgress progress,
+      ConfigCopy config,
+      Tasks tasks,
+      Events events) {
     Topics topics = layout.topics();
     SheafTopology sheaf = new SheafTopology(destinations, progress, config, tasks);
     CacheBudget cache = new CacheBudget(CACHE_BYTES, layout.shards());

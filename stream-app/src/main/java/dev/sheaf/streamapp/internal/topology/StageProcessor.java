@@ -1,5 +1,4 @@
 package dev.sheaf.streamapp.internal.topology;
-import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.FoldProgress;
 import dev.sheaf.streamapp.internal.valve.Inlet;
@@ -49,7 +49,8 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       Map<String, Inlet.Kind> inputs,
       Factory factory,
       Destinations destinations,
-      FoldProgress progress, ConfigCopy config,
+      FoldProgress progress,
+      ConfigCopy config,
       Tasks tasks) {
     this.hookName = hookName;
     this.inputs = inputs;
@@ -183,7 +184,10 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
     }
 
     private boolean wantsRecords(Inlet.Kind kind) {
-      return hook.isProven() && stage.isStarted() && !gate.hasRecords() && (kind != Inlet.Kind.ENQUEUE || config.allowsRouting());
+      return hook.isProven()
+          && stage.isStarted()
+          && !gate.hasRecords()
+          && (kind != Inlet.Kind.ENQUEUE || config.allowsRouting());
     }
 
     private TopicPartition partitionOf(String topic) {

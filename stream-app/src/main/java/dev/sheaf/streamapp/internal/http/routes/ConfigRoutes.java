@@ -1,4 +1,5 @@
 package dev.sheaf.streamapp.internal.http.routes;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.config.ConfigChange;
@@ -7,6 +8,9 @@ import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.config.StoredConfig;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
+import dev.sheaf.protocol.internal.config.ConfigFault;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.http.call.Call;
 import dev.sheaf.streamapp.internal.http.call.HttpFailure;
@@ -16,21 +20,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.ArrayBlockingQueue;
 
 /** Reads and changes the configuration. The calls block, so they have threads of their own. */
 public final class ConfigRoutes implements AutoCloseable {
   private static final String ENTRY = "/config/{section}/{name}";
   private static final Map<String, ConfigStore.Mode> MODES =
-      Map.of("prune", ConfigStore.Mode.PRUNE, "force", ConfigStore.Mode.FORCE, "dry_run", ConfigStore.Mode.DRY_RUN);
+      Map.of(
+          "prune",
+          ConfigStore.Mode.PRUNE,
+          "force",
+          ConfigStore.Mode.FORCE,
+          "dry_run",
+          ConfigStore.Mode.DRY_RUN);
 
   /** Each holds a whole configuration. */
   private static final int AT_ONCE = 4;
@@ -39,7 +48,13 @@ public final class ConfigRoutes implements AutoCloseable {
 
   private final ConfigStore store;
   private final ThreadPoolExecutor threads =
-      new ThreadPoolExecutor(AT_ONCE, AT_ONCE, 10, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MOST_WAITING), Threads.named("http-config"));
+      new ThreadPoolExecutor(
+          AT_ONCE,
+          AT_ONCE,
+          10,
+          TimeUnit.SECONDS,
+          new ArrayBlockingQueue<>(MOST_WAITING),
+          Threads.named("http-config"));
 
   public ConfigRoutes(KafkaClients kafka) {
     store = new ConfigStore(kafka);
@@ -49,8 +64,11 @@ public final class ConfigRoutes implements AutoCloseable {
   public List<Route> routes() {
     List<String> ofChange = List.of("force", "dry_run");
     return List.of(
-        Route.get("/config", call -> later(() -> Response.ok(ConfigDocument.toTree(store.get().list())))),
-        Route.put("/config", call -> put(call, ConfigDocument::parse)).taking(List.of("prune")).taking(ofChange),
+        Route.get(
+            "/config", call -> later(() -> Response.ok(ConfigDocument.toTree(store.get().list())))),
+        Route.put("/config", call -> put(call, ConfigDocument::parse))
+            .taking(List.of("prune"))
+            .taking(ofChange),
         Route.get(ENTRY, this::getEntry),
         Route.put(ENTRY, this::putEntry).taking(ofChange),
         Route.delete(ENTRY, this::deleteEntry).taking(ofChange));
@@ -64,7 +82,14 @@ public final class ConfigRoutes implements AutoCloseable {
   private CompletableFuture<Response> getEntry(Call call) {
     String section = call.path("section");
     String name = call.path("name");
-    return later(() -> Response.ok(store.get().entry(section, name).orElseThrow(() -> missing(section, name)).value()));
+    return later(
+        () ->
+            Response.ok(
+                store
+                    .get()
+                    .entry(section, name)
+                    .orElseThrow(() -> missing(section, name))
+                    .value()));
   }
 
   private CompletableFuture<Response> putEntry(Call call) {
@@ -123,7 +148,8 @@ public final class ConfigRoutes implements AutoCloseable {
     ObjectNode json = Json.object();
     ArrayNode changes = json.putArray("changes");
     for (ConfigChange.Difference difference : change.differences()) {
-      ObjectNode entry = changes.addObject().put("section", difference.section()).put("name", difference.name());
+      ObjectNode entry =
+          changes.addObject().put("section", difference.section()).put("name", difference.name());
       Optional.ofNullable(difference.before()).ifPresent(value -> entry.set("before", value));
       Optional.ofNullable(difference.after()).ifPresent(value -> entry.set("after", value));
     }

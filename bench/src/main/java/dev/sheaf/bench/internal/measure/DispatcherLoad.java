@@ -1,4 +1,5 @@
 package dev.sheaf.bench.internal.measure;
+
 import static java.util.Objects.requireNonNull;
 
 import static java.util.Objects.requireNonNull;

@@ -6,6 +6,11 @@ import static dev.sheaf.bench.internal.report.Target.atMost;
 import dev.sheaf.bench.internal.baseline.Graphile;
 import dev.sheaf.bench.internal.baseline.PlainTransfer;
 import dev.sheaf.bench.internal.baseline.StreamsBaseline;
+import dev.sheaf.bench.internal.flow.Concurrency;
+import dev.sheaf.bench.internal.flow.Fairness;
+import dev.sheaf.bench.internal.flow.Filling;
+import dev.sheaf.bench.internal.flow.ManyTenants;
+import dev.sheaf.bench.internal.flow.Rates;
 import dev.sheaf.bench.internal.measure.BusyWorkers;
 import dev.sheaf.bench.internal.measure.Deadlines;
 import dev.sheaf.bench.internal.measure.DispatcherLoad;
@@ -120,6 +125,11 @@ final class Catalog {
               "dispatcher",
               "dispatcher_100ms_cpu_pct",
               run -> DispatcherLoad.measure(run, Duration.ofMillis(100))),
+          new Contender("flow", "rates", true, Rates::measure),
+          new Contender("flow", "turns", true, Fairness::measure),
+          new Contender("flow", "filling", true, Filling::measure),
+          new Contender("flow", "concurrency_running", true, Concurrency::measure),
+          new Contender("flow", "tenants", true, ManyTenants::measure),
           new Contender("footprint", "help_ms", Footprint::help),
           new Contender("footprint", "serve_idle_cpu_pct", true, Footprint::idle));
 
@@ -151,6 +161,7 @@ final class Catalog {
                 atLeast("open_1m", GROWTH, "open_100k"),
                 atMost("serve_idle_cpu_pct", 10, null),
                 atMost("help_ms", 500, null)));
+    targets.addAll(flowTargets());
     for (String load : List.of("spread", "hot", "flood")) {
       for (String job : List.of("5ms", "100ms", "10s")) {
         targets.add(atLeast("busy_" + load + "_" + job + "_pct", 90, null));
@@ -162,6 +173,22 @@ final class Catalog {
       targets.add(atMost("large_" + shape + "_small_p99_ms", 1_000, null));
     }
     return targets;
+  }
+
+  private static List<Target> flowTargets() {
+    return List.of(
+        atLeast("rate_5_used_pct", 90, null),
+        atLeast("rate_100_used_pct", 90, null),
+        atLeast("rate_5000_used_pct", 90, null),
+        atMost("turns_flood_starts", 1, "turns_flood_allowed"),
+        atMost("turns_crowd_starts", 1, "turns_crowd_allowed"),
+        atLeast("turns_weights_one_shard", 2.7, null),
+        atMost("turns_weights_one_shard", 3.3, null),
+        atLeast("turns_weights_two_shards", 2.7, null),
+        atMost("turns_weights_two_shards", 3.3, null),
+        atMost("filling_late_backlog", 1.1, "filling_early_backlog"),
+        atLeast("concurrency_running", 8, null),
+        atLeast("tenants_100k", GROWTH, "tenants_1"));
   }
 
   /** The contenders with these keys or groups. Throws for a name that matches none. */

@@ -66,6 +66,16 @@ public final class ServeProcess implements AutoCloseable {
     return sumOf(series("sheaf_items", queue, status));
   }
 
+  /** Of a metric with no labels. */
+  public long gauge(String name) {
+    return sumOf(name + " ");
+  }
+
+  /** As {@code kill -9} does. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
   public Duration cpuTime() {
     return process.info().totalCpuDuration().orElseThrow();
   }

@@ -1,6 +1,7 @@
 package dev.sheaf.cli.internal.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.StopSignal;
 import dev.sheaf.cli.internal.console.Terminal;
@@ -12,6 +13,9 @@ import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.client.internal.text.JsonText;
+import dev.sheaf.protocol.internal.config.Configuration;
+import dev.sheaf.protocol.internal.config.TypeEntry;
+import dev.sheaf.protocol.internal.config.TypeOverride;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Answer;
@@ -24,6 +28,7 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -37,19 +42,24 @@ final class Demo {
   private static final Duration POLL = Duration.ofMillis(50);
   private static final long STUCK_MS = 90_000;
 
+  /** Jobs that a limit holds for longer than this are reported, not waited for. */
+  private static final long LONGEST_HOLD_MS = 10_000;
+
   private record Taken(ValidEnqueue enqueue, boolean inParts, Answer.Accepted receipt) {}
 
   private final Terminal terminal;
   private final StopSignal stop;
   private final Gateway gateway;
+  private final Configuration configuration;
   private final DemoTotals ledger = new DemoTotals();
   private final BatchLines lines;
   private final List<WorkerRuntime> workers = new ArrayList<>();
 
-  Demo(Terminal terminal, StopSignal stop, Gateway gateway) {
+  Demo(Terminal terminal, StopSignal stop, Gateway gateway, Configuration configuration) {
     this.terminal = terminal;
     this.stop = stop;
     this.gateway = gateway;
+    this.configuration = configuration;
     this.lines = new BatchLines(terminal);
   }
 
@@ -71,6 +81,7 @@ final class Demo {
               .formatted(Words.count(BURST_ENQUEUES, "enqueue")));
       Feed.Totals totals = feed(List.of(workload.next(BURST_ENQUEUES)));
       int status = finish(totals);
+      new RateScene(terminal, stop).play(gateway.kafka().connection());
       section(
           "Next: 'sheaf demo FILE' tries your own enqueues, and 'sheaf dev' keeps Sheaf running.");
       return status;
@@ -120,10 +131,24 @@ final class Demo {
 
   private CompletableFuture<Taken> submit(JsonNode json) {
     Outgoing outgoing = Outgoing.of(json, gateway.now());
-    JsonNode tree = JsonText.in(json.get("payload")) == null ? json : JsonText.of(json).tree();
-    ValidEnqueue enqueue = EnqueueParser.parse(tree, gateway.now());
     boolean inParts = outgoing.parts().size() > 1;
-    return gateway.submit(outgoing).thenApply(receipt -> new Taken(enqueue, inParts, receipt));
+    return gateway
+        .submit(outgoing)
+        .thenApply(receipt -> new Taken(asAccepted(json), inParts, receipt));
+  }
+
+  /** A type's default or override may decide how many items and batches an enqueue has. */
+  private ValidEnqueue asAccepted(JsonNode json) {
+    JsonNode tree = JsonText.in(json.get("payload")) == null ? json : JsonText.of(json).tree();
+    TypeEntry type = configuration.type(tree.path("type").asText());
+    if (type == null) {
+      return EnqueueParser.parse(tree, gateway.now());
+    }
+    JsonNode whole = type.complete((ObjectNode) tree);
+    ValidEnqueue enqueue = EnqueueParser.parse(whole, gateway.now());
+    return TypeOverride.fitted(
+        enqueue,
+        type.override().applyTo(enqueue.policy(), whole.hasNonNull("max_latency"), Set.of()));
   }
 
   private void startWorkers(int slots, Duration callTime) {
@@ -174,6 +199,10 @@ final class Demo {
                 && (backlog.jobs() == 0 || gateway.now() > ledger.worthWaitingUntil()));
   }
 
+  private boolean isLimited(UnfinishedJobs backlog) {
+    return backlog.inFlight() == 0 && !configuration.queues().isEmpty();
+  }
+
   private UnfinishedJobs awaitBacklog(Predicate<UnfinishedJobs> condition)
       throws InterruptedException {
     long changedAt = gateway.now();
@@ -186,6 +215,8 @@ final class Demo {
       if (!backlog.equals(last)) {
         changedAt = gateway.now();
         last = backlog;
+      } else if (isLimited(backlog) && gateway.now() - changedAt > LONGEST_HOLD_MS) {
+        return backlog;
       } else if (gateway.now() - changedAt > STUCK_MS) {
         throw new CommandFailure("the workers get no jobs; --log-level info may show why");
       }

@@ -75,7 +75,7 @@ final class DemoTotals {
     table.add("Batches", Words.number(jobsRun), jobsRun == 0 ? "" : mean);
     addIfAny(
         table,
-        "Still scheduled",
+        left.runnable() ? "Still waiting" : "Still scheduled",
         left.jobs(),
         "not waited for, with " + Words.count(left.items(), "item"));
     // A job that is still scheduled will cost its call too.

@@ -44,6 +44,9 @@ class DemoIT {
       assertThat(figure(out, "Handler calls saved"))
           .isEqualTo(figure(out, "Enqueues") - figure(out, "Batches"))
           .isGreaterThan(figure(out, "Batches"));
+      assertThat(out)
+          .containsPattern("(?m)^none +\\d+ +\\d+ +\\d+ +600$")
+          .containsPattern("(?m)^rate: .*} +0 +\\d+ +\\d+ +600$");
     }
     assertThat(temporary).isEmptyDirectory();
   }
@@ -57,15 +60,21 @@ class DemoIT {
         .append(enqueue.formatted("held", 1, ",\"max_delay\":\"1h\""))
         .append(enqueue.formatted("set", 1, ",\"dedup\":true").repeat(2))
         .append("{\"type\":\"later\",\"payload\":1,\"run_at\":\"2999-01-01T00:00:00Z\"}\n");
+    text.append("{\"type\":\"plain\",\"payload\":[1,2,3]}\n");
     Files.writeString(directory.resolve("mine.jsonl"), text);
+    Files.writeString(
+        directory.resolve("mine.yaml"),
+        "types: {plain: {batch: {limit: 9}, override: {batch: {limit: 2}}}}");
 
-    try (Launched demo = Launched.sheaf(directory, Map.of(), "demo", "mine.jsonl")) {
+    try (Launched demo =
+        Launched.sheaf(directory, Map.of(), "demo", "mine.jsonl", "--config", "mine.yaml")) {
       String out = demo.exitsWith(1).out();
       assertThat(demo.err()).containsPattern("sheaf: mine.jsonl:1: .*payload");
       assertThat(out)
           .containsPattern("push +10 items  \\[0,1,2,3,4,5,6,7,8,9]")
           .containsPattern("push +5 items  \\[20,21,22,23,24]")
-          .containsPattern("soon +1 item ");
+          .containsPattern("soon +1 item ")
+          .containsPattern("plain +2 items  \\[1,2]");
       assertThat(
               Stream.of(
                       "Enqueues",
@@ -75,7 +84,7 @@ class DemoIT {
                       "Still scheduled",
                       "Handler calls saved")
                   .map(label -> figure(out, label)))
-          .containsExactly(30L, 1L, 1L, 5L, 2L, 23L);
+          .containsExactly(31L, 1L, 1L, 7L, 2L, 22L);
     }
   }
 

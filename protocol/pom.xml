@@ -27,6 +27,12 @@
       <artifactId>snakeyaml</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

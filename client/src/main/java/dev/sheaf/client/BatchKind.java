@@ -1,4 +1,5 @@
 package dev.sheaf.client;
+import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
@@ -44,59 +45,80 @@ public final class BatchKind<P, I> {
     public BatchKind<P, I> limit(int items) {
       return new BatchKind<>(kind, JsonPath.parse(path), itemType, Batching.list(path, items));
     }
+
+    /**
+     * Leaves the batch to the type's entry in the service's configuration, which must have the same
+     * path. The kind then takes no other setting of a batch. While there is no such entry, each
+     * enqueue is a job of its own, and fails as a whole if one of its items does.
+     */
+    public BatchKind<P, I> configured() {
+      return new BatchKind<>(kind.withConfiguredBatch(path), JsonPath.parse(path), itemType, null);
+    }
   }
 
   private final JobKind<P> kind;
   private final JsonPath path;
   private final Class<I> itemType;
-  private final Batching batching;
 
-  private BatchKind(JobKind<P> kind, JsonPath path, Class<I> itemType, Batching batching) {
-    this.kind = kind.batch(batching);
+  /** Null if the configuration supplies it. */
+  private final @Nullable Batching batching;
+
+  private BatchKind(JobKind<P> kind, JsonPath path, Class<I> itemType, @Nullable Batching batching) {
+    this.kind = batching == null ? kind : kind.batch(batching);
     this.path = path;
     this.itemType = itemType;
     this.batching = batching;
   }
 
   public BatchKind<P, I> dedup() {
-    return with(batching.dedup());
+    return with(own().dedup());
   }
 
   public BatchKind<P, I> dedupBy(String itemPath) {
-    return with(batching.dedupBy(itemPath));
+    return with(own().dedupBy(itemPath));
   }
 
   public BatchKind<P, I> sorted() {
-    return with(batching.sorted());
+    return with(own().sorted());
   }
 
   public BatchKind<P, I> bisect() {
-    return with(batching.bisect());
+    return with(own().bisect());
   }
 
   public BatchKind<P, I> key(Key key) {
-    return with(batching.key(key));
+    return with(own().key(key));
   }
 
   public BatchKind<P, I> maxBytes(int bytes) {
-    return with(batching.maxBytes(bytes));
+    return with(own().maxBytes(bytes));
   }
 
   public BatchKind<P, I> maxDelay(Duration delay) {
-    return with(batching.maxDelay(delay));
+    return with(own().maxDelay(delay));
   }
 
   /** Set {@link #maxDelay} before this. */
   public BatchKind<P, I> quiet(Duration quiet) {
-    if (!batching.json().has("max_delay")) {
+    if (!own().json().has("max_delay")) {
       throw new InvalidEnqueueException(
           Refusal.of("batch.quiet", "needs a max_delay; call maxDelay(...) before quiet(...)"));
     }
-    return with(batching.quiet(quiet));
+    return with(own().quiet(quiet));
   }
 
   public BatchKind<P, I> minInterval(Duration interval) {
-    return with(batching.minInterval(interval));
+    return with(own().minInterval(interval));
+  }
+
+  /** See {@link Enqueue#tenant}. */
+  public BatchKind<P, I> tenant(String name) {
+    return new BatchKind<>(kind.tenant(name), path, itemType, batching);
+  }
+
+  /** See {@link Enqueue#tenantAt}. The payload class must have the path. */
+  public BatchKind<P, I> tenantAt(String tenantPath) {
+    return new BatchKind<>(kind.tenantAt(tenantPath), path, itemType, batching);
   }
 
   /** An enqueue that contributes the payload's list. */
@@ -131,6 +153,16 @@ public final class BatchKind<P, I> {
     List<I> items = new ArrayList<>(list.size());
     list.forEach(item -> items.add(kind.read(item, itemType)));
     return Collections.unmodifiableList(items);
+  }
+
+  private Batching own() {
+    if (batching == null) {
+      throw new InvalidEnqueueException(
+          Refusal.of(
+              "batch",
+              "comes whole from the configuration; set this there, or give the kind a limit(...)"));
+    }
+    return batching;
   }
 
   private BatchKind<P, I> with(Batching changed) {

@@ -1,4 +1,8 @@
 package dev.sheaf.client;
+import dev.sheaf.client.internal.text.SenderCheck;
+import dev.sheaf.protocol.internal.enqueue.TenantField;
+import dev.sheaf.protocol.internal.json.JsonPath;
+import java.util.Optional;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -29,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * What a producer sends to have a job run: a type, a payload and settings. Make it with a {@link
  * JobKind}, or untyped with {@link #of}. It is checked as a whole when it is sent. Immutable; each
  * setter returns a copy.
+ *
+ * <p>Only the settings that were set are sent. For the others the service takes the defaults that its
+ * configuration has for the type, and failing that, the defaults that are named here.
  */
 public final class Enqueue {
   private final ObjectNode json;
@@ -88,6 +95,30 @@ public final class Enqueue {
 
   public Enqueue batch(Batching batching) {
     return with(copy().set("batch", batching.json()));
+  }
+
+  /** Makes it a job of its own, even if its kind or the configuration has a batch for its type. */
+  public Enqueue unbatched() {
+    return with(copy().put("batch", false));
+  }
+
+  /**
+   * Whose work it is: any text of up to 255 bytes. Tenants take turns in a queue, and never share a
+   * batch, an order key or a unique key.
+   */
+  public Enqueue tenant(String name) {
+    return new Enqueue(
+        copy().put(TenantField.FIELD, checked(() -> Names.key(TenantField.FIELD, name))),
+        settings,
+        keys);
+  }
+
+  /**
+   * The {@linkplain #tenant tenant} is the text or number at this path in the payload, such as {@code
+   * .account}. An enqueue that has none there is refused.
+   */
+  public Enqueue tenantAt(String path) {
+    return with(copy().set(TenantField.FIELD, Json.object().put("path", path)));
   }
 
   /** While a job holds this key, another enqueue with it adds nothing. Not with a batch. */
@@ -177,8 +208,19 @@ public final class Enqueue {
     return new Enqueue(copy().set("payload", written), checked, keys);
   }
 
+  /** For a kind's sample, whose payload has nothing at the tenant's path. */
   Policy policy() {
-    return check(json);
+    return check(tenantPath() == null ? json : copy().without(TenantField.FIELD));
+  }
+
+  @Nullable JsonPath tenantPath() {
+    return checked(() -> Optional.ofNullable(TenantField.pathOf(json.get(TenantField.FIELD))))
+        .orElse(null);
+  }
+
+  /** Says nothing of a batch, and so leaves that to the configuration. */
+  Enqueue withConfiguredBatch() {
+    return with(copy().without("batch"));
   }
 
   Outgoing outgoing(long now) {
@@ -207,7 +249,7 @@ public final class Enqueue {
     return checked(
         () ->
             JsonText.in(json.get("payload")) == null
-                ? EnqueueParser.parse(json, at).policy()
+                ? SenderCheck.parse(json, at).policy()
                 : EnqueueText.of(json, at).policy());
   }
 

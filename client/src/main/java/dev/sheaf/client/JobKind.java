@@ -24,6 +24,9 @@ import java.util.function.Consumer;
  * <p>Immutable. Each setter returns a copy, means what it does on {@link Enqueue}, and throws
  * {@link InvalidEnqueueException} at once if the kind's enqueues would be refused.
  *
+ * <p>A kind sends only the settings that were set on it. The service's configuration may supply the
+ * others.
+ *
  * @param <P> the payload class
  */
 public final class JobKind<P> {
@@ -41,7 +44,7 @@ public final class JobKind<P> {
     this.mapper = mapper;
     this.sample = sample;
     this.policy = sample.policy();
-    this.settings = new CheckedSettings(policy);
+    this.settings = new CheckedSettings(policy, sample.tenantPath());
   }
 
   /** Payloads are bound by Jackson, with {@code java.time} support; unknown members are ignored. */
@@ -58,6 +61,7 @@ public final class JobKind<P> {
     return with(sample.queue(name));
   }
 
+  /** The queue set here, or {@code default}. A kind does not know the configuration's. */
   public String queue() {
     return policy.queue();
   }
@@ -76,6 +80,20 @@ public final class JobKind<P> {
 
   public JobKind<P> retention(Duration completed, Duration dead) {
     return with(sample.retention(completed, dead));
+  }
+
+  public JobKind<P> tenant(String name) {
+    return with(sample.tenant(name));
+  }
+
+  /** The payload class must have the path. */
+  public JobKind<P> tenantAt(String path) {
+    require(payload -> payload.checkTenant(DerivedKey.path("tenant.path", path)));
+    return with(sample.tenantAt(path));
+  }
+
+  public JobKind<P> unbatched() {
+    return with(sample.unbatched());
   }
 
   /** The payload class must have the paths of a derived key. */
@@ -121,6 +139,11 @@ public final class JobKind<P> {
   /** The payload of a job of this kind. Throws {@link SheafException} if it does not fit. */
   public P payloadOf(Job job) {
     return ViewedJob.payloadOf(job, mapper, payloadType);
+  }
+
+  /** This kind, saying nothing of a batch. Its settings must be able to go with one. */
+  JobKind<P> withConfiguredBatch(String path) {
+    return with(batch(Batching.list(path, 1)).sample.withConfiguredBatch());
   }
 
   <T> T read(JsonNode json, Class<T> type) {

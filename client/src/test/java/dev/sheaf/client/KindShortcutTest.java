@@ -19,6 +19,8 @@ class KindShortcutTest {
   private static final List<JobKind<JsonNode>> KINDS =
       List.of(
           PLAIN,
+          PLAIN.tenantAt(".ids[0]").batch(Batching.list(".ids", 100)),
+          PLAIN.tenantAt(".pad").unbatched(),
           PLAIN.unique(Key.only(".ids"), UniqueWhile.QUEUED),
           PLAIN.batch(Batching.list(".ids", 1)),
           PLAIN.batch(Batching.list(".ids", 100).key(Key.except(".pad")).maxBytes(50)),
@@ -88,6 +90,13 @@ class KindShortcutTest {
       }
     }
     assertThat(refused).isStrictlyBetween(0, KINDS.size() * payloads.size());
+  }
+
+  @Test
+  void nameTakesThePlaceOfAKindsPathToItsTenant() {
+    Enqueue named = PLAIN.tenantAt(".account").job(Json.object()).tenant("acme");
+
+    assertThat(Json.read(named.outgoing(1).inlineTexts().get(0)).get("tenant").asText()).isEqualTo("acme");
   }
 
   @Test

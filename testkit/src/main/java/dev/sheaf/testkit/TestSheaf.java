@@ -1,4 +1,14 @@
 package dev.sheaf.testkit;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
+import dev.sheaf.protocol.internal.config.ConfigFault;
+import dev.sheaf.protocol.internal.config.Configuration;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.io.IOException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.BatchKind;
@@ -61,6 +71,9 @@ public final class TestSheaf {
   private final Map<String, List<JsonNode>> records = new HashMap<>();
   private final List<Mail.Leased> running = new ArrayList<>();
 
+  /** Empty for those of the handlers. */
+  private List<String> queues = List.of();
+
   private TestSheaf(Instant start, Set<String> directQueues) {
     cluster = new MemoryCluster(SHARDS, directQueues, Events.IGNORED, start.toEpochMilli());
     channel = new MemoryChannel(cluster);
@@ -81,6 +94,34 @@ public final class TestSheaf {
     }
 
     return new TestSheaf(start, Set.copyOf(List.of(directQueues)));
+  }
+
+  /**
+   * Replaces the whole configuration with this YAML or JSON, at any time. Defaults hold for later
+   * enqueues, and limits at once, by the test's clock.
+   *
+   * @throws IllegalArgumentException with the line and the cause of a mistake; nothing changes then
+   */
+  public TestSheaf configure(String yamlOrJson) {
+    return configure("", yamlOrJson.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Like {@link #configure(String)}, with a file that {@code sheaf config apply} takes. */
+  public TestSheaf configure(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return configure(file + ": ", in.readNBytes(ConfigDocument.DOCUMENT_BYTES + 1));
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read the configuration " + file, e);
+    }
+  }
+
+  /**
+   * The queues to run jobs from, as on a worker. The default is the queues of the handled kinds, or
+   * all queues with {@link #handleOthers}. Name here a queue that only the configuration names.
+   */
+  public TestSheaf queues(String first, String... more) {
+    queues = Stream.concat(Stream.of(first), Stream.of(more)).toList();
+    return this;
   }
 
   /** The client to hand to the code under test. Its futures are complete when it returns them. */
@@ -110,7 +151,7 @@ public final class TestSheaf {
   }
 
   /**
-   * Runs the ready job with the earliest deadline in the handlers' queues. An exception from the
+   * Runs the job that a worker would get next, heeding deadlines, limits and tenants' turns. An exception from the
    * handler is the job's failure, as in a worker; an {@link AssertionError} is also thrown on.
    *
    * @return the job as it was delivered, or empty if none was ready
@@ -121,7 +162,7 @@ public final class TestSheaf {
     }
     Mail.Leased leased;
     synchronized (cluster) {
-      leased = cluster.lease(handlers.queues());
+      leased = cluster.lease(queues.isEmpty() ? handlers.queues() : queues);
       if (leased == null) {
         return Optional.empty();
       }
@@ -215,6 +256,25 @@ public final class TestSheaf {
   /** The records written to a direct queue's topic so far. */
   public List<JsonNode> direct(String queue) {
     return read(cluster.layout().topics().direct(queue));
+  }
+
+  private TestSheaf configure(String source, byte[] document) {
+    Configuration configuration;
+    try {
+      configuration = Configuration.of(ConfigDocument.parse(document));
+    } catch (ConfigFault fault) {
+      throw new IllegalArgumentException(source + fault.getMessage(), fault);
+    }
+    for (String queue : cluster.layout().directQueues()) {
+      if (configuration.queues().containsKey(queue)) {
+        throw new IllegalArgumentException(
+            source + "queue " + Json.quote(queue) + " is direct, and takes no limits");
+      }
+    }
+    synchronized (cluster) {
+      cluster.configure(configuration);
+    }
+    return this;
   }
 
   private List<JsonNode> read(String topic) {

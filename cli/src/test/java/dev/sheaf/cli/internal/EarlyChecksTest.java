@@ -27,6 +27,9 @@ class EarlyChecksTest {
           2 | work --queues ,                     | names no queue
           2 | work --queues a*                    | may not hold
           2 | enqueue --namespace a.b             | namespace "a.b" must be
+          2 | enqueue --tenant=                   | --tenant is empty
+          2 | enqueue --tenant-path account       | is not a path
+          2 | enqueue --tenant a --tenant-path .b | cannot go together
           2 | dev --kafka-port 70000              | not a port
           2 | dev --threads 0                     | threads
           2 | serve --http-host 0.0.0.0           | --http-token

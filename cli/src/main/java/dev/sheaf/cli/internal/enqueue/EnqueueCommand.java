@@ -1,4 +1,7 @@
 package dev.sheaf.cli.internal.enqueue;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 import dev.sheaf.cli.internal.console.StopSignal;
 import dev.sheaf.cli.internal.console.Terminal;
@@ -30,7 +33,8 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  echo '{\"type\":\"push\",\"payload\":[\"a\"],\"batch\":{\"limit\":100}}' | sheaf enqueue",
-      "  sheaf enqueue --no-wait monday.jsonl tuesday.jsonl"
+      "  sheaf enqueue --no-wait monday.jsonl tuesday.jsonl",
+"  sheaf enqueue --tenant acme import.jsonl"
     })
 public final class EnqueueCommand implements Callable<Integer> {
   private final Terminal terminal;
@@ -43,6 +47,7 @@ public final class EnqueueCommand implements Callable<Integer> {
       description = "Wait only until Kafka has the enqueues, and print how many it took.")
   boolean noWait;
 
+  @Mixin final TenantFlags tenant = new TenantFlags();
   @Mixin final KafkaFlags kafka = new KafkaFlags();
 
   public EnqueueCommand(Terminal terminal) {
@@ -51,6 +56,7 @@ public final class EnqueueCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException, Terminal.OutputFailure {
+    UnaryOperator<JsonNode> withTenant = tenant.filler();
     Connection connection = kafka.connection();
     List<EnqueueSource> inputs = EnqueueSource.of(files, terminal);
     try (Gateway gateway = new Gateway(connection);
@@ -58,7 +64,10 @@ public final class EnqueueCommand implements Callable<Integer> {
       if (files.isEmpty() && terminal.isInteractive()) {
         terminal.note("Type enqueues as JSON; Ctrl-D ends.");
       }
-      Feed.Totals totals = (noWait ? counting(gateway) : withReceipts(gateway)).run(inputs, stop);
+      Function<JsonNode, Outgoing> check =
+          json -> Outgoing.of(withTenant.apply(json), gateway.now());
+      Feed.Totals totals =
+          (noWait ? counting(gateway, check) : withReceipts(gateway, check)).run(inputs, stop);
       if (noWait) {
         terminal.print(String.valueOf(totals.accepted()));
       }
@@ -75,15 +84,15 @@ public final class EnqueueCommand implements Callable<Integer> {
     }
   }
 
-  private Feed<Void> counting(Gateway gateway) {
+  private Feed<Void> counting(Gateway gateway, Function<JsonNode, Outgoing> check) {
     return new Feed<>(
-        terminal, json -> gateway.enqueue(Outgoing.of(json, gateway.now())), stored -> {});
+        terminal, check.andThen(gateway::enqueue), stored -> {});
   }
 
-  private Feed<Answer.Accepted> withReceipts(Gateway gateway) {
+  private Feed<Answer.Accepted> withReceipts(Gateway gateway, Function<JsonNode, Outgoing> check) {
     return new Feed<>(
         terminal,
-        json -> gateway.submit(Outgoing.of(json, gateway.now())),
+        check.andThen(gateway::submit),
         receipts ->
             terminal.print(receipts.stream().map(JobJson::receipt).map(Json::text).toList()));
   }

@@ -66,6 +66,18 @@ public record PayloadClass(ObjectMapper mapper, Class<?> type) {
     }
   }
 
+  /** The path must exist, and lead to no list or map. */
+  public void checkTenant(JsonPath path) {
+    JavaType found = typeAt("tenant.path", path, this::suggestion);
+    if (isList(found) || found.isMapLikeType()) {
+      throw refuse(
+          "tenant.path",
+          path,
+          "is a %s in %s, not text or a number"
+              .formatted(found.getRawClass().getSimpleName(), type.getSimpleName()));
+    }
+  }
+
   /** The items of the list at {@code list} must have the path of {@code dedup_by}. */
   public void checkDedupBy(JsonPath list, String itemPath) {
     String field = "batch.dedup_by";

@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.send;
+import dev.sheaf.protocol.internal.enqueue.TenantField;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class CheckedSettings {
   private final @Nullable JsonPath list;
   private final @Nullable JsonPath dedupBy;
+  private final @Nullable JsonPath tenant;
   private final @Nullable String orderKey;
   private final boolean keyed;
   private final boolean customFold;
 
   /** The enqueue that gave the policy must have no {@code run_at}. */
-  public CheckedSettings(Policy policy) {
+  public CheckedSettings(Policy policy, @Nullable JsonPath tenant) {
+ this.tenant = tenant;
     BatchRule.ListForm form = policy.listForm();
     list = form == null ? null : JsonPath.parse(form.path());
     dedupBy = form == null || form.dedupBy() == null ? null : JsonPath.parse(form.dedupBy());
@@ -49,6 +52,10 @@ public final class CheckedSettings {
     }
     if (list != null && dedupBy != null) {
       BatchParser.checkItems(requireNonNull(list.find(payload)), dedupBy);
+    }
+    // An enqueue may have put a name in place of its kind's path.
+    if (tenant != null && json.get(TenantField.FIELD).isObject()) {
+      TenantField.found(tenant, tenant.find(payload));
     }
     return new Outgoing(
         List.of(new Outgoing.Inline(text)),

@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.send;
+import dev.sheaf.client.internal.text.SenderCheck;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.internal.text.EnqueueText;
@@ -46,7 +47,7 @@ public record Outgoing(
    */
   public static Outgoing of(JsonNode json, long now) {
     if (JsonText.in(json.get("payload")) == null) {
-      ValidEnqueue enqueue = EnqueueParser.parse(json, now);
+      ValidEnqueue enqueue = SenderCheck.parse(json, now);
       byte[] text = Json.bytes(json);
       if (PartCutter.isSurelyOne(json, text.length)) {
         EnqueueParser.checkSizes(enqueue);

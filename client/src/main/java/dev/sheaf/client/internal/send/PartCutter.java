@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.send;
+import dev.sheaf.client.internal.text.SenderCheck;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -159,7 +160,7 @@ final class PartCutter {
     }
     ByteBuffer text = ByteBuffer.allocate(size).put(head);
     pieces.forEach(text::put);
-    EnqueueParser.parse(text.put((byte) '}').array(), 0, size, now);
+    SenderCheck.check(text.put((byte) '}').array(), now);
     return new Outgoing.Inline(text.array());
   }
 

@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.text;
+import dev.sheaf.protocol.internal.enqueue.TenantField;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * An enqueue whose payload is held as text. In an enqueue's tree, such a payload is a {@link
  * JsonText#node}, which {@link EnqueueParser} cannot look into.
  *
- * @param settings every field but the payload
+ * @param settings every field but the payload, with its tenant as a string, so that all parts agree
  * @param policy with a key that is right only if it was given as a string; see {@link #key}
  * @param list the value at {@code batch.path}, for the list form
  */
@@ -78,11 +79,15 @@ public record EnqueueText(
     JsonText payload = JsonText.of(json.get(PAYLOAD));
     ObjectNode settings = Json.object().setAll((ObjectNode) json);
     settings.remove(PAYLOAD);
+    JsonPath tenant = TenantField.pathOf(settings.get(TenantField.FIELD));
+    if (tenant != null) {
+      settings.put(TenantField.FIELD, tenant(payload, tenant));
+    }
     JsonPath path =
         settings.path("batch").isObject() ? BatchParser.listPath(settings.get("batch")) : null;
     JsonText list = path == null ? null : list(payload, path);
     ValidEnqueue valid =
-        EnqueueParser.parse(
+        SenderCheck.parse(
             settings.deepCopy().set(PAYLOAD, path == null ? NullNode.instance : emptyListAt(path)),
             acceptedAt);
     BatchRule.ListForm form = valid.policy().listForm();
@@ -119,6 +124,17 @@ public record EnqueueText(
         policy.type(),
         payload,
         form == null ? null : JsonPath.parse(form.path()));
+  }
+
+  private static String tenant(JsonText payload, JsonPath path) {
+    JsonText value = payload.find(path);
+    if (value != null && value.size() > Limits.ENQUEUE_BYTES) {
+      throw Refusal.of(
+          "tenant.path",
+          "%s holds %d bytes, and a tenant may have %d"
+              .formatted(Json.quote(path.toString()), value.size(), Limits.NAME_BYTES));
+    }
+    return TenantField.found(path, value == null ? null : value.tree());
   }
 
   private static JsonText list(JsonText payload, JsonPath path) {

@@ -5,8 +5,12 @@ import java.util.Arrays;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of an enqueue before and after its list, as a key. */
-record ListSurround(byte[] text, int start, int listStart, int listEnd, int end) {
+/**
+ * The bytes of an enqueue before and after its list, as a key.
+ *
+ * @param typesVersion of the configuration under which they are read
+ */
+record ListSurround(long typesVersion, byte[] text, int start, int listStart, int listEnd, int end) {
   int size() {
     return listStart - start + end - listEnd;
   }
@@ -19,12 +23,13 @@ record ListSurround(byte[] text, int start, int listStart, int listEnd, int end)
             .put(text, start, before)
             .put(text, listEnd, end - listEnd)
             .array();
-    return new ListSurround(own, 0, before, before, own.length);
+    return new ListSurround(typesVersion, own, 0, before, before, own.length);
   }
 
   @Override
   public boolean equals(@Nullable Object object) {
     return object instanceof ListSurround other
+ && typesVersion == other.typesVersion
         && Arrays.equals(text, start, listStart, other.text, other.start, other.listStart)
         && Arrays.equals(text, listEnd, end, other.text, other.listEnd, other.end);
   }
@@ -34,6 +39,6 @@ record ListSurround(byte[] text, int start, int listStart, int listEnd, int end)
     CRC32C crc = new CRC32C();
     crc.update(text, start, listStart - start);
     crc.update(text, listEnd, end - listEnd);
-    return (int) crc.getValue();
+    return (int) (crc.getValue() + typesVersion);
   }
 }

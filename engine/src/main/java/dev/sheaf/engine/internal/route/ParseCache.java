@@ -1,4 +1,6 @@
 package dev.sheaf.engine.internal.route;
+import dev.sheaf.protocol.internal.enqueue.TenantField;
+import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,12 +20,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives what {@link EnqueueParser} gives, sooner. The contributions to one batch mostly have the
+ * Gives what a {@link ConfiguredParser} gives, sooner. The contributions to one batch mostly have the
  * same bytes around their lists, and so the same settings and key. Once it knows those bytes, it
  * reads only the list and any idempotency key. Anything in doubt goes to the parser, so that every
  * refusal comes from there.
  */
-final class ParseCache {
+final class ParseCache implements Router.Parser {
   private static final int MAX_SURROUND_BYTES = 2_048;
 
   /** The list may not be at the first bracket of the text. */
@@ -35,7 +37,10 @@ final class ParseCache {
    */
   private static final int LEARN_EVERY = 8;
 
-  /** Shared, since every partition may carry every key. The weight is roughly bytes of heap. */
+  /**
+   * Shared, since every partition may carry every key. So are the namespaces of one process in it,
+   * which the version in each key keeps apart. The weight is roughly bytes of heap.
+   */
   private static final Cache<ListSurround, Known> KNOWN =
       Caffeine.newBuilder()
           .maximumWeight(16 << 20)
@@ -57,15 +62,22 @@ final class ParseCache {
       int keyPlace,
       long windowMs) {}
 
+  private final Supplier<ConfiguredParser> parser;
   private int misses;
 
-  ValidEnqueue parse(byte[] text, int offset, int length, long acceptedAt) {
+  ParseCache(Supplier<ConfiguredParser> parser) {
+    this.parser = parser;
+  }
+
+  @Override
+  public ValidEnqueue parse(byte[] text, int offset, int length, long acceptedAt) {
     ValidEnqueue enqueue = recall(text, offset, length, acceptedAt);
     if (enqueue == null) {
-      enqueue = EnqueueParser.parse(text, offset, length, acceptedAt);
+      enqueue = parser.get().parse(text, offset, length, acceptedAt);
       if (enqueue.policy().listForm() != null
           && enqueue.policy().large() == null
-          && misses++ % LEARN_EVERY == 0) {
+          && misses++ % LEARN_EVERY == 0
+ && !parser.get().isLoosened(enqueue.policy())) {
         learn(text, offset, length, enqueue);
       }
     }
@@ -73,7 +85,7 @@ final class ParseCache {
   }
 
   /** Null unless the enqueue is valid and its surround is known. */
-  static @Nullable ValidEnqueue recall(byte[] text, int offset, int length, long acceptedAt) {
+  @Nullable ValidEnqueue recall(byte[] text, int offset, int length, long acceptedAt) {
     if (length > Limits.ENQUEUE_BYTES) {
       return null;
     }
@@ -84,7 +96,7 @@ final class ParseCache {
         : recall(unkeyed.text(), 0, unkeyed.text().length, unkeyed, acceptedAt);
   }
 
-  private static @Nullable ValidEnqueue recall(
+  private @Nullable ValidEnqueue recall(
       byte[] text, int offset, int end, @Nullable Unkeyed unkeyed, long acceptedAt) {
     int searchEnd = Math.min(end, offset + MAX_SURROUND_BYTES);
     int tried = 0;
@@ -93,7 +105,7 @@ final class ParseCache {
         tried++;
         int after = ListText.end(text, open, end);
         Known known =
-            after < 0 ? null : KNOWN.getIfPresent(new ListSurround(text, offset, open, after, end));
+            after < 0 ? null : KNOWN.getIfPresent(new ListSurround(version(), text, offset, open, after, end));
         if (known == null) {
           continue;
         }
@@ -130,7 +142,7 @@ final class ParseCache {
     }
   }
 
-  private static void learn(byte[] text, int offset, int length, ValidEnqueue enqueue) {
+  private void learn(byte[] text, int offset, int length, ValidEnqueue enqueue) {
     Unkeyed unkeyed = enqueue.idempotency() == null ? null : Unkeyed.of(text, offset, length);
     if (unkeyed != null) {
       learn(unkeyed.text(), 0, unkeyed.text().length, unkeyed, enqueue);
@@ -139,23 +151,25 @@ final class ParseCache {
     }
   }
 
-  private static void learn(
+  private void learn(
       byte[] text, int offset, int length, @Nullable Unkeyed unkeyed, ValidEnqueue enqueue) {
-    JsonNode json = EnqueueParser.tree(text, offset, length);
-    // A start time means something else as the clock moves, and a key with "only" may depend on
-    // the list. An idempotency key must be the very text that was cut out.
+    JsonNode json = parser.get().completed(text, offset, length);
+    BatchRule.ListForm form = requireNonNull(enqueue.policy().listForm());
+    JsonPath path = JsonPath.parse(form.path());
+    JsonPath tenant = TenantField.pathOf(json.get(TenantField.FIELD));
+    // A start time means something else as the clock moves. A key with "only", and a tenant's path,
+    // may lead into the list. An idempotency key must be the very text that was cut out.
     if (json.has("run_at")
         || json.has("ready_at")
         || json.path("batch").path("key").has("only")
+ || (tenant != null && tenant.startsWith(path))
         || !json.path(Idempotency.KEY).asText("").isEmpty()) {
       return;
     }
-    BatchRule.ListForm form = requireNonNull(enqueue.policy().listForm());
-    JsonPath path = JsonPath.parse(form.path());
     int end = offset + length;
     int open = ListText.start(text, offset, length, path);
     int after = ListText.end(text, open, end);
-    ListSurround surround = new ListSurround(text, offset, open, after, end);
+    ListSurround surround = new ListSurround(version(), text, offset, open, after, end);
     if (surround.size() <= MAX_SURROUND_BYTES) {
       KNOWN.put(
           surround.detached(),
@@ -167,5 +181,9 @@ final class ParseCache {
               unkeyed == null ? 0 : unkeyed.placeAround(open, after),
               enqueue.idempotency() == null ? 0 : enqueue.idempotency().windowMs()));
     }
+  }
+
+  private long version() {
+    return parser.get().configuration().typesVersion();
   }
 }

@@ -1,4 +1,5 @@
 package dev.sheaf.engine.internal.route;
+import dev.sheaf.protocol.internal.config.Configuration;
 
 import dev.sheaf.engine.internal.fold.CustomFold;
 import dev.sheaf.engine.internal.fold.Fold;
@@ -60,6 +61,10 @@ public final class Router implements Stage {
   private final @Nullable Parcel[] parcels;
   private final Parser parser;
   private final FailureLog failures;
+
+  /** Follows the configuration from one record to the next. */
+  private ConfiguredParser configured;
+
   private long lastAcceptedAt;
   private int placeInMillisecond;
 
@@ -72,7 +77,8 @@ public final class Router implements Stage {
 
   /** For a test that makes the parser fail. */
   public Router(Layout layout, Outlet outlet, Events events, UnaryOperator<Parser> aroundParser) {
-    this.parser = aroundParser.apply(new ParseCache()::parse);
+    this.configured = new ConfiguredParser(Configuration.NONE, layout.directQueues());
+    this.parser = aroundParser.apply(new ParseCache(() -> configured));
     this.failures = new FailureLog(Events.StageKind.ROUTER, events);
     this.layout = layout;
     this.outlet = outlet;
@@ -89,6 +95,10 @@ public final class Router implements Stage {
     Throwable failure = Attempt.failureOf(() -> spans.addAll(RecordSplitter.split(record)));
     if (failure != null) {
       rejections.reject(source(input, 0), record, refusal(input, failure, now), input.caller());
+    }
+    Configuration configuration = outlet.configuration();
+    if (configuration != configured.configuration()) {
+      configured = new ConfiguredParser(configuration, layout.directQueues());
     }
     largeItems = 0;
     JqBudget budget = new JqBudget(DRY_RUN_STEPS);
@@ -108,7 +118,11 @@ public final class Router implements Stage {
               });
       if (failure != null) {
         byte[] text = Arrays.copyOfRange(record, span.offset(), span.offset() + span.length());
-        rejections.reject(source, text, refusal(input, failure, now), caller);
+        Refusal refusal =
+            failure instanceof Refusal plain
+                ? configured.explain(plain, text)
+                : refusal(input, failure, now);
+        rejections.reject(source, text, refusal, caller);
       }
     }
   }

@@ -1,4 +1,7 @@
 package dev.sheaf.engine.internal.route;
+import dev.sheaf.protocol.internal.config.Configuration;
+import java.util.Map;
+import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,6 +35,7 @@ class ParseCacheTest {
       {"type":"t","payload":#,"batch":{"limit":2,"dedup_by":"."},"idempotency_key": "k1","idempotency_window":"1h"}
       {"type":"t","payload":{"idempotency_key":"inner","ids":#},"batch":{"limit":9,"path":".ids"}}
       {"type":"t","payload":{"m":[0,{"ids":#}]},"batch":{"limit":9,"path":".m[1].ids"}}
+      {"type":"t","payload":{"idsOf":7,"ids":#},"batch":{"limit":9,"path":".ids"},"tenant":{"path":".idsOf"}}
       """
           .lines()
           .toList();
@@ -72,6 +76,8 @@ class ParseCacheTest {
           nested(99),
           nested(100),
           nested(101));
+
+  private ConfiguredParser parser = new ConfiguredParser(Configuration.NONE, Set.of());
 
   @Test
   void anyListInAKnownSurroundGetsTheParsersVerdict() {
@@ -124,7 +130,8 @@ class ParseCacheTest {
         "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2},\"run_at\":1900000000000}",
         "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2},\"ready_at\":1700000000000}",
         "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2,\"key\":{\"only\":[\".\"]}}}",
-        "{\"type\":\"t\",\"payload\":#,\"unique_key\":{}}"
+        "{\"type\":\"t\",\"payload\":#,\"unique_key\":{}}",
+        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2},\"tenant\":{\"path\":\".[0]\"}}"
       })
   void enqueueThatDependsOnTheClockOrOnItsListIsAlwaysParsed(String surround) {
     teach(surround);
@@ -150,21 +157,73 @@ class ParseCacheTest {
     assertSameVerdict(inner.replace("#", "[1]").replace("KEY", "other"));
   }
 
-  private static void teach(String surround) {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "batch: {limit: 9, path: .ids}, queue: q, tenant: {path: .of}, idempotency_window: 1h",
+        "batch: {limit: 9, path: .ids, dedup_by: .}, override: {max_latency: 1s}",
+        "batch: {limit: 9, path: .ids}, override: {batch: {limit: 1, max_bytes: 20}}"
+      })
+  void batchThatComesFromADefaultIsKnownToo(String entry) {
+    parser = ConfiguredParserTest.parserOf(entry);
+    for (String key : List.of("", ",\"idempotency_key\":\"k\"")) {
+      String surround = "{\"type\":\"t\",\"payload\":{\"of\":7,\"ids\":#}" + key + "}";
+      teach(surround);
+      assertThat(recalled(surround.replace("#", "[\"other\"]"))).isNotNull();
+      // The longest list loosens the override, which must not be learnt for the next.
+      LISTS.forEach(list -> assertSameVerdict(surround.replace("#", list)));
+      assertSameVerdict(surround.replace("#", "[1]"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"batch: {limit: 2}, tenant: {path: '.[0]'}", "batch: {limit: 2, key: {only: [.]}}"})
+  void defaultThatDependsOnTheListIsAlwaysParsed(String entry) {
+    parser = ConfiguredParserTest.parserOf(entry);
+    teach("{\"type\":\"t\",\"payload\":#}");
+    assertThat(recalled("{\"type\":\"t\",\"payload\":[\"other\"]}")).isNull();
+  }
+
+  @Test
+  void eachConfigurationKeepsWhatWasLearntUnderIt() {
+    String surround = "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":7}}";
+    Map<String, ConfiguredParser> byQueue =
+        Map.of(
+            "default", parser,
+            "a", ConfiguredParserTest.parserOf("queue: a"),
+            "b", ConfiguredParserTest.parserOf("queue: b"));
+    for (ConfiguredParser each : byQueue.values()) {
+      parser = each;
+      teach(surround);
+    }
+
+    byQueue.forEach(
+        (queue, each) -> {
+          parser = each;
+          assertThat(recalled(surround.replace("#", "[1]")).policy().queue()).isEqualTo(queue);
+        });
+  }
+
+  private ParseCache cache() {
+    return new ParseCache(() -> parser);
+  }
+
+  private void teach(String surround) {
     byte[] record = inRecord(surround.replace("#", "[\"seed\"]"));
-    new ParseCache().parse(record, 1, record.length - 2, NOW - 5);
+    cache().parse(record, 1, record.length - 2, NOW - 5);
   }
 
-  private static ValidEnqueue recalled(String text) {
+  private ValidEnqueue recalled(String text) {
     byte[] record = inRecord(text);
-    return ParseCache.recall(record, 1, record.length - 2, NOW);
+    return cache().recall(record, 1, record.length - 2, NOW);
   }
 
-  private static void assertSameVerdict(String text) {
+  private void assertSameVerdict(String text) {
     byte[] record = inRecord(text);
-    assertThat(verdict(() -> new ParseCache().parse(record, 1, record.length - 2, NOW)))
+    assertThat(verdict(() -> cache().parse(record, 1, record.length - 2, NOW)))
         .as(text)
-        .isEqualTo(verdict(() -> EnqueueParser.parse(record, 1, record.length - 2, NOW)));
+        .isEqualTo(verdict(() -> parser.parse(record, 1, record.length - 2, NOW)));
   }
 
   private static List<Object> verdict(Supplier<ValidEnqueue> parse) {

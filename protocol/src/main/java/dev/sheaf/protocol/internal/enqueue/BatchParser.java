@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class BatchParser {
   private static final List<String> LIST_ONLY =
       List.of("limit", "path", "dedup", "dedup_by", "sorted");
-  private static final List<String> FIELDS =
+  public static final List<String> FIELDS =
       List.of(
           "limit",
           "path",

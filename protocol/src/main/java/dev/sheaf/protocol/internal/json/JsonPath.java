@@ -51,6 +51,12 @@ public record JsonPath(List<Step> steps) {
     return value;
   }
 
+  /** Whether this leads to the other's value, or into it. */
+  public boolean startsWith(JsonPath other) {
+    return steps.size() >= other.steps.size()
+        && steps.subList(0, other.steps.size()).equals(other.steps);
+  }
+
   public JsonPath then(Step step) {
     List<Step> longer = new ArrayList<>(steps);
     longer.add(step);

@@ -21,7 +21,7 @@
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-cbor</artifactId>
     </dependency>
-    <!-- Only for reading a configuration file, which clients and workers never do. -->
+    <!-- Only for a configuration in YAML, which few users of the client ever read. -->
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>

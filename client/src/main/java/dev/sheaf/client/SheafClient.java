@@ -137,8 +137,7 @@ public final class SheafClient implements AutoCloseable {
    * Sets all the entries of a YAML or JSON document in the namespace's configuration, or none of
    * them. An enqueue that is sent after the call gets them. It takes a second or more.
    *
-   * <p>The calls about the configuration need {@code org.yaml:snakeyaml}, which the client does not
-   * bring along. Custom jq is checked only by the service, which leaves out an entry that it
+   * <p>YAML needs {@code org.yaml:snakeyaml}, which the client does not bring along. Custom jq is checked only by the service, which leaves out an entry that it
    * refuses.
    *
    * @return warnings, such as of a queue that no worker takes
@@ -192,10 +191,6 @@ public final class SheafClient implements AutoCloseable {
   }
 
   private ConfigStore configStore() {
-    if (SheafClient.class.getResource("/org/yaml/snakeyaml/Yaml.class") == null) {
-      throw new SheafException(
-          "to read or change the configuration, add org.yaml:snakeyaml 2.x to the class path");
-    }
     if (channel instanceof Gateway gateway) {
       return new ConfigStore(gateway.kafka());
     }

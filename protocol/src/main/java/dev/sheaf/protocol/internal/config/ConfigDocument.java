@@ -1,4 +1,10 @@
 package dev.sheaf.protocol.internal.config;
+import java.nio.CharBuffer;
+import java.nio.ByteBuffer;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import com.fasterxml.jackson.core.JsonEncoding;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
@@ -23,10 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
- * Reads and writes a configuration file. Reading, and writing YAML, need SnakeYAML, which is an
+ * Reads and writes a configuration file. YAML needs SnakeYAML, which is an
  * optional dependency of this module.
  */
 public final class ConfigDocument {
@@ -112,9 +117,9 @@ public final class ConfigDocument {
     return document;
   }
 
-  /** The line of the character at {@code index}, counted from 1. */
-  static int lineAt(String text, int index) {
-    return (int) text.substring(0, index + 1).lines().count();
+  /** The line, counted from 1, of the character that follows this text. */
+  static int lineAfter(String start) {
+    return (int) (start + ".").lines().count();
   }
 
   private static Located read(byte[] bytes) {
@@ -124,7 +129,7 @@ public final class ConfigDocument {
     }
     String text = decode(bytes);
     Located document =
-        JSON_START.matcher(text).lookingAt() ? ConfigJson.read(text) : ConfigYaml.read(text);
+        JSON_START.matcher(text).lookingAt() ? ConfigJson.read(text) : yaml(text);
     if (document.value().isNull()) {
       // More often a failed download or template than a wish, and with pruning it would delete all.
       throw new ConfigFault(0, "the configuration is empty; if that is meant, write {}");
@@ -132,19 +137,32 @@ public final class ConfigDocument {
     return document;
   }
 
-  private static String decode(byte[] bytes) {
-    UnicodeReader reader = new UnicodeReader(new ByteArrayInputStream(bytes));
-    StringWriter text = new StringWriter();
-    try {
-      reader.transferTo(text);
-      return text.toString();
-    } catch (IOException e) {
-      Charset charset = Charset.forName(reader.getEncoding());
-      String marked = new String(bytes, charset);
+  private static Located yaml(String text) {
+    if (ConfigDocument.class.getResource("/org/yaml/snakeyaml/Yaml.class") == null) {
       throw new ConfigFault(
-          lineAt(marked, marked.indexOf('\uFFFD')),
-          "the text is not valid " + charset + "; save the file as UTF-8");
+          0, "to read YAML, add org.yaml:snakeyaml 2.x to the class path; JSON needs nothing");
     }
+    return ConfigYaml.read(text);
+  }
+
+  /** Jackson tells the encoding, and needs no byte-order mark for it. */
+  private static String decode(byte[] bytes) {
+    IOContext context = new IOContext(null, null, null, null, ContentReference.unknown(), false);
+    JsonEncoding encoding;
+    try {
+      encoding = new ByteSourceJsonBootstrapper(context, bytes, 0, bytes.length).detectEncoding();
+    } catch (IOException e) {
+      throw new ConfigFault(0, "the configuration is not text; save the file as UTF-8");
+    }
+    Charset charset = Charset.forName(encoding.getJavaName());
+    CharBuffer chars = CharBuffer.allocate(bytes.length);
+    boolean invalid = charset.newDecoder().decode(ByteBuffer.wrap(bytes), chars, true).isError();
+    String text = chars.flip().toString();
+    if (invalid) {
+      throw new ConfigFault(
+          lineAfter(text), "the text is not valid " + charset + "; save the file as UTF-8");
+    }
+    return text.replaceFirst("^\uFEFF", "");
   }
 
   private static void addSection(String section, Located content, List<ConfigEntry> entries) {

@@ -60,7 +60,7 @@ final class ConfigYaml {
       throw malformed(e, text);
     } catch (ReaderException e) {
       throw new ConfigFault(
-          ConfigDocument.lineAt(text, text.indexOf(e.getCodePoint())),
+          ConfigDocument.lineAfter(text.substring(0, text.indexOf(e.getCodePoint()))),
           "YAML does not allow the character U+%04X; is the file saved as UTF-8?"
               .formatted(e.getCodePoint()));
     }

@@ -1,4 +1,11 @@
 package dev.sheaf.protocol.internal.config;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
+import java.lang.reflect.Method;
+import java.net.URLClassLoader;
+import java.net.URL;
 import dev.sheaf.protocol.internal.json.Json;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -86,6 +93,23 @@ class ConfigDocumentTest {
     for (int padding = 1_000; padding < 1_030; padding++) {
       assertThat(parse("#" + "x".repeat(padding) + "\nqueues: {😀: {}}").get(0).name())
           .isEqualTo("😀");
+    }
+  }
+
+  @Test
+  void jsonNeedsNoYamlLibrary() throws Exception {
+    URL[] withoutYaml =
+        Stream.of(ConfigDocument.class, JsonNode.class, JsonParser.class, JsonProperty.class)
+            .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
+            .toArray(URL[]::new);
+    try (URLClassLoader loader = new URLClassLoader(withoutYaml, ClassLoader.getPlatformClassLoader())) {
+      Method parse = loader.loadClass(ConfigDocument.class.getName()).getMethod("parse", byte[].class);
+
+      assertThat((List<?>) parse.invoke(null, (Object) ConfigDocument.toJson(parse(FILE)).getBytes(UTF_8)))
+          .hasSize(3);
+      assertThatThrownBy(() -> parse.invoke(null, (Object) FILE.getBytes(UTF_8)))
+          .cause()
+          .hasMessageContaining("add org.yaml:snakeyaml");
     }
   }
 

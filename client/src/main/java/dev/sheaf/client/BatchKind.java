@@ -1,5 +1,4 @@
 package dev.sheaf.client;
-import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kind of job whose enqueues fold into lists, and whose handler can judge each item.
@@ -63,7 +63,8 @@ public final class BatchKind<P, I> {
   /** Null if the configuration supplies it. */
   private final @Nullable Batching batching;
 
-  private BatchKind(JobKind<P> kind, JsonPath path, Class<I> itemType, @Nullable Batching batching) {
+  private BatchKind(
+      JobKind<P> kind, JsonPath path, Class<I> itemType, @Nullable Batching batching) {
     this.kind = batching == null ? kind : kind.batch(batching);
     this.path = path;
     this.itemType = itemType;

@@ -1,8 +1,4 @@
 package dev.sheaf.client;
-import dev.sheaf.client.internal.text.SenderCheck;
-import dev.sheaf.protocol.internal.enqueue.TenantField;
-import dev.sheaf.protocol.internal.json.JsonPath;
-import java.util.Optional;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,18 +9,21 @@ import dev.sheaf.client.internal.send.CheckedSettings;
 import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.client.internal.text.EnqueueText;
 import dev.sheaf.client.internal.text.JsonText;
-import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.client.internal.text.SenderCheck;
 import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.TenantField;
 import dev.sheaf.protocol.internal.enqueue.Times;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonPath;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +33,8 @@ import org.jspecify.annotations.Nullable;
  * JobKind}, or untyped with {@link #of}. It is checked as a whole when it is sent. Immutable; each
  * setter returns a copy.
  *
- * <p>Only the settings that were set are sent. For the others the service takes the defaults that its
- * configuration has for the type, and failing that, the defaults that are named here.
+ * <p>Only the settings that were set are sent. For the others the service takes the defaults that
+ * its configuration has for the type, and failing that, the defaults that are named here.
  */
 public final class Enqueue {
   private final ObjectNode json;
@@ -114,8 +113,8 @@ public final class Enqueue {
   }
 
   /**
-   * The {@linkplain #tenant tenant} is the text or number at this path in the payload, such as {@code
-   * .account}. An enqueue that has none there is refused.
+   * The {@linkplain #tenant tenant} is the text or number at this path in the payload, such as
+   * {@code .account}. An enqueue that has none there is refused.
    */
   public Enqueue tenantAt(String path) {
     return with(copy().set(TenantField.FIELD, Json.object().put("path", path)));

@@ -137,8 +137,8 @@ public final class SheafClient implements AutoCloseable {
    * Sets all the entries of a YAML or JSON document in the namespace's configuration, or none of
    * them. An enqueue that is sent after the call gets them. It takes a second or more.
    *
-   * <p>YAML needs {@code org.yaml:snakeyaml}, which the client does not bring along. Custom jq is checked only by the service, which leaves out an entry that it
-   * refuses.
+   * <p>YAML needs {@code org.yaml:snakeyaml}, which the client does not bring along. Custom jq is
+   * checked only by the service, which leaves out an entry that it refuses.
    *
    * @return warnings, such as of a queue that no worker takes
    * @throws SheafException with the cause, such as the line and field of a mistake

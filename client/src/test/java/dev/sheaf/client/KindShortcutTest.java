@@ -96,7 +96,8 @@ class KindShortcutTest {
   void nameTakesThePlaceOfAKindsPathToItsTenant() {
     Enqueue named = PLAIN.tenantAt(".account").job(Json.object()).tenant("acme");
 
-    assertThat(Json.read(named.outgoing(1).inlineTexts().get(0)).get("tenant").asText()).isEqualTo("acme");
+    assertThat(Json.read(named.outgoing(1).inlineTexts().get(0)).get("tenant").asText())
+        .isEqualTo("acme");
   }
 
   @Test

@@ -1,14 +1,4 @@
 package dev.sheaf.testkit;
-import dev.sheaf.protocol.internal.config.ConfigDocument;
-import dev.sheaf.protocol.internal.config.ConfigFault;
-import dev.sheaf.protocol.internal.config.Configuration;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.io.IOException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.BatchKind;
@@ -20,6 +10,9 @@ import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.engine.internal.memory.MemoryCluster;
 import dev.sheaf.engine.internal.stage.Events;
+import dev.sheaf.protocol.internal.config.ConfigDocument;
+import dev.sheaf.protocol.internal.config.ConfigFault;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
@@ -33,6 +26,12 @@ import dev.sheaf.worker.Handler;
 import dev.sheaf.worker.Work;
 import dev.sheaf.worker.internal.handle.HandlerTable;
 import dev.sheaf.worker.internal.handle.JobRunner;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -43,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Sheaf for unit tests: the service's own validation, folding, ordering and retry logic, in memory.
@@ -151,8 +151,9 @@ public final class TestSheaf {
   }
 
   /**
-   * Runs the job that a worker would get next, heeding deadlines, limits and tenants' turns. An exception from the
-   * handler is the job's failure, as in a worker; an {@link AssertionError} is also thrown on.
+   * Runs the job that a worker would get next, heeding deadlines, limits and tenants' turns. An
+   * exception from the handler is the job's failure, as in a worker; an {@link AssertionError} is
+   * also thrown on.
    *
    * @return the job as it was delivered, or empty if none was ready
    */

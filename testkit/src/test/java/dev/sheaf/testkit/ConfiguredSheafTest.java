@@ -1,7 +1,15 @@
 package dev.sheaf.testkit;
+
+import static dev.sheaf.testkit.Fixtures.submit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sheaf.client.BatchKind;
 import dev.sheaf.client.InvalidEnqueueException;
+import dev.sheaf.client.Job;
 import dev.sheaf.client.JobKind;
+import dev.sheaf.worker.Batch;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,19 +17,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.sheaf.client.Job;
-import dev.sheaf.worker.Batch;
-
-import java.io.IOException;
-import static dev.sheaf.testkit.Fixtures.submit;
 
 class ConfiguredSheafTest {
   record Push(String account, List<String> devices) {}
 
   private static final JobKind<Push> PLAIN = JobKind.of("push", Push.class);
-  private static final BatchKind<Push, String> PUSH = PLAIN.batch(".devices", String.class).configured();
+  private static final BatchKind<Push, String> PUSH =
+      PLAIN.batch(".devices", String.class).configured();
   private static final String BIG = "x".repeat(1_000_000);
   private static final String FILE =
       """
@@ -106,7 +108,10 @@ class ConfiguredSheafTest {
 
     submit(sheaf, kind.job(push("a", "first", BIG, "last")));
 
-    assertThat(sheaf.jobs()).map(job -> job.tenant().orElseThrow()).hasSize(3).containsOnly("first");
+    assertThat(sheaf.jobs())
+        .map(job -> job.tenant().orElseThrow())
+        .hasSize(3)
+        .containsOnly("first");
   }
 
   @Test
@@ -119,8 +124,10 @@ class ConfiguredSheafTest {
 
   @Test
   void kindIsCheckedWhereItIsDeclared() {
-    assertThatThrownBy(() -> PUSH.tenantAt(".acount")).hasMessageContaining("did you mean \"account\"");
-    assertThatThrownBy(() -> PLAIN.tenantAt(".devices")).hasMessageContaining("not text or a number");
+    assertThatThrownBy(() -> PUSH.tenantAt(".acount"))
+        .hasMessageContaining("did you mean \"account\"");
+    assertThatThrownBy(() -> PLAIN.tenantAt(".devices"))
+        .hasMessageContaining("not text or a number");
     assertThatThrownBy(() -> PLAIN.tenant("")).hasMessage("tenant is empty");
     assertThatThrownBy(PUSH::dedup).hasMessageContaining("comes whole from the configuration");
   }

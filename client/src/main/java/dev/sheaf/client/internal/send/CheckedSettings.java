@@ -1,5 +1,4 @@
 package dev.sheaf.client.internal.send;
-import dev.sheaf.protocol.internal.enqueue.TenantField;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.enqueue.TenantField;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class CheckedSettings {
 
   /** The enqueue that gave the policy must have no {@code run_at}. */
   public CheckedSettings(Policy policy, @Nullable JsonPath tenant) {
- this.tenant = tenant;
+    this.tenant = tenant;
     BatchRule.ListForm form = policy.listForm();
     list = form == null ? null : JsonPath.parse(form.path());
     dedupBy = form == null || form.dedupBy() == null ? null : JsonPath.parse(form.dedupBy());

@@ -1,9 +1,9 @@
 package dev.sheaf.client.internal.send;
-import dev.sheaf.client.internal.text.SenderCheck;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.internal.text.EnqueueText;
 import dev.sheaf.client.internal.text.JsonText;
+import dev.sheaf.client.internal.text.SenderCheck;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;

@@ -1,12 +1,11 @@
 package dev.sheaf.client.internal.send;
-import dev.sheaf.client.internal.text.SenderCheck;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.text.EnqueueText;
 import dev.sheaf.client.internal.text.JsonText;
+import dev.sheaf.client.internal.text.SenderCheck;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
-import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;

@@ -1,5 +1,4 @@
 package dev.sheaf.client.internal.text;
-import dev.sheaf.protocol.internal.enqueue.TenantField;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +14,7 @@ import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.ListCutter;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.TenantField;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonPath;

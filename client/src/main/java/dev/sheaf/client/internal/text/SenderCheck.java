@@ -1,4 +1,5 @@
 package dev.sheaf.client.internal.text;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;

@@ -1,4 +1,5 @@
 package dev.sheaf.engine.internal.route;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.protocol.internal.config.Configuration;
@@ -13,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives what {@link EnqueueParser} gives, with the defaults and the override that a configuration has
- * for the enqueue's type.
+ * Gives what {@link EnqueueParser} gives, with the defaults and the override that a configuration
+ * has for the enqueue's type.
  */
 record ConfiguredParser(Configuration configuration, Set<String> directQueues)
     implements Router.Parser {

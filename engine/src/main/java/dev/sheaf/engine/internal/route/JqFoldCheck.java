@@ -1,4 +1,5 @@
 package dev.sheaf.engine.internal.route;
+
 import dev.sheaf.engine.internal.fold.jq.JqException;
 import dev.sheaf.engine.internal.fold.jq.JqProgram;
 import dev.sheaf.protocol.internal.config.FoldCheck;

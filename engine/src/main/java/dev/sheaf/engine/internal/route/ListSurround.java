@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param typesVersion of the configuration under which they are read
  */
-record ListSurround(long typesVersion, byte[] text, int start, int listStart, int listEnd, int end) {
+record ListSurround(
+    long typesVersion, byte[] text, int start, int listStart, int listEnd, int end) {
   int size() {
     return listStart - start + end - listEnd;
   }
@@ -29,7 +30,7 @@ record ListSurround(long typesVersion, byte[] text, int start, int listStart, in
   @Override
   public boolean equals(@Nullable Object object) {
     return object instanceof ListSurround other
- && typesVersion == other.typesVersion
+        && typesVersion == other.typesVersion
         && Arrays.equals(text, start, listStart, other.text, other.start, other.listStart)
         && Arrays.equals(text, listEnd, end, other.text, other.listEnd, other.end);
   }

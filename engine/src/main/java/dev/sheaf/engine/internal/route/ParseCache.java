@@ -1,6 +1,4 @@
 package dev.sheaf.engine.internal.route;
-import dev.sheaf.protocol.internal.enqueue.TenantField;
-import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,16 +12,18 @@ import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.TenantField;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives what a {@link ConfiguredParser} gives, sooner. The contributions to one batch mostly have the
- * same bytes around their lists, and so the same settings and key. Once it knows those bytes, it
- * reads only the list and any idempotency key. Anything in doubt goes to the parser, so that every
- * refusal comes from there.
+ * Gives what a {@link ConfiguredParser} gives, sooner. The contributions to one batch mostly have
+ * the same bytes around their lists, and so the same settings and key. Once it knows those bytes,
+ * it reads only the list and any idempotency key. Anything in doubt goes to the parser, so that
+ * every refusal comes from there.
  */
 final class ParseCache implements Router.Parser {
   private static final int MAX_SURROUND_BYTES = 2_048;
@@ -77,7 +77,7 @@ final class ParseCache implements Router.Parser {
       if (enqueue.policy().listForm() != null
           && enqueue.policy().large() == null
           && misses++ % LEARN_EVERY == 0
- && !parser.get().isLoosened(enqueue.policy())) {
+          && !parser.get().isLoosened(enqueue.policy())) {
         learn(text, offset, length, enqueue);
       }
     }
@@ -105,7 +105,9 @@ final class ParseCache implements Router.Parser {
         tried++;
         int after = ListText.end(text, open, end);
         Known known =
-            after < 0 ? null : KNOWN.getIfPresent(new ListSurround(version(), text, offset, open, after, end));
+            after < 0
+                ? null
+                : KNOWN.getIfPresent(new ListSurround(version(), text, offset, open, after, end));
         if (known == null) {
           continue;
         }
@@ -162,7 +164,7 @@ final class ParseCache implements Router.Parser {
     if (json.has("run_at")
         || json.has("ready_at")
         || json.path("batch").path("key").has("only")
- || (tenant != null && tenant.startsWith(path))
+        || (tenant != null && tenant.startsWith(path))
         || !json.path(Idempotency.KEY).asText("").isEmpty()) {
       return;
     }

@@ -1,5 +1,4 @@
 package dev.sheaf.engine.internal.route;
-import dev.sheaf.protocol.internal.config.Configuration;
 
 import dev.sheaf.engine.internal.fold.CustomFold;
 import dev.sheaf.engine.internal.fold.Fold;
@@ -11,6 +10,7 @@ import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;

@@ -1,4 +1,10 @@
 package dev.sheaf.engine.internal.route;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.sheaf.protocol.internal.config.ConfigDocument;
 import dev.sheaf.protocol.internal.config.ConfigFault;
 import dev.sheaf.protocol.internal.config.Configuration;
@@ -12,11 +18,6 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Single quotes stand for double ones. */
 class ConfiguredParserTest {
@@ -99,7 +100,9 @@ class ConfiguredParserTest {
         .isEqualTo(3);
     assertThat(parse("override: {batch: {limit: 2, max_bytes: 1}}", payload, own).batches())
         .isBetween(500, 1_000);
-    String wide = "'payload':{'pad':'%s','ids':%s}".formatted("x".repeat(400_000), Collections.nCopies(100, 1));
+    String wide =
+        "'payload':{'pad':'%s','ids':%s}"
+            .formatted("x".repeat(400_000), Collections.nCopies(100, 1));
     assertThat(
             parse("override: {batch: {limit: 1}}", wide, "'batch':{'limit':100,'path':'.ids'}")
                 .batches())
@@ -114,7 +117,8 @@ class ConfiguredParserTest {
         .contains("its own tenant", "tenant is a default of type \"t\"");
 
     Policy policy =
-        parse("batch: {limit: 2}, tenant: a, queue: q", LARGE, "'batch':false,'tenant':'b'").policy();
+        parse("batch: {limit: 2}, tenant: a, queue: q", LARGE, "'batch':false,'tenant':'b'")
+            .policy();
     assertThat(List.of(policy.queue(), policy.tenant())).containsExactly("q", "b");
   }
 

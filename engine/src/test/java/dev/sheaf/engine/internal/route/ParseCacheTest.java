@@ -1,19 +1,18 @@
 package dev.sheaf.engine.internal.route;
-import dev.sheaf.protocol.internal.config.Configuration;
-import java.util.Map;
-import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -178,7 +177,10 @@ class ParseCacheTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"batch: {limit: 2}, tenant: {path: '.[0]'}", "batch: {limit: 2, key: {only: [.]}}"})
+      strings = {
+        "batch: {limit: 2}, tenant: {path: '.[0]'}",
+        "batch: {limit: 2, key: {only: [.]}}"
+      })
   void defaultThatDependsOnTheListIsAlwaysParsed(String entry) {
     parser = ConfiguredParserTest.parserOf(entry);
     teach("{\"type\":\"t\",\"payload\":#}");

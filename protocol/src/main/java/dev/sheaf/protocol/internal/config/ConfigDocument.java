@@ -1,12 +1,10 @@
 package dev.sheaf.protocol.internal.config;
-import java.nio.CharBuffer;
-import java.nio.ByteBuffer;
-import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+
 import com.fasterxml.jackson.core.JsonEncoding;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.io.ContentReference;
 import com.fasterxml.jackson.core.io.IOContext;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -17,10 +15,10 @@ import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.Utf8;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,8 +29,8 @@ import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 
 /**
- * Reads and writes a configuration file. YAML needs SnakeYAML, which is an
- * optional dependency of this module.
+ * Reads and writes a configuration file. YAML needs SnakeYAML, which is an optional dependency of
+ * this module.
  */
 public final class ConfigDocument {
   public static final int ENTRIES = 10_000;
@@ -128,8 +126,7 @@ public final class ConfigDocument {
           0, "the configuration is too large; the limit is 4 MB (" + DOCUMENT_BYTES + " bytes)");
     }
     String text = decode(bytes);
-    Located document =
-        JSON_START.matcher(text).lookingAt() ? ConfigJson.read(text) : yaml(text);
+    Located document = JSON_START.matcher(text).lookingAt() ? ConfigJson.read(text) : yaml(text);
     if (document.value().isNull()) {
       // More often a failed download or template than a wish, and with pruning it would delete all.
       throw new ConfigFault(0, "the configuration is empty; if that is meant, write {}");

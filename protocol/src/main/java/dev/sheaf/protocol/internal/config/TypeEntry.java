@@ -150,7 +150,9 @@ public final class TypeEntry {
   public Refusal explain(Refusal refusal, JsonNode enqueue) {
     // A payload that was small enough to be read is too large only for the way its batch splits it.
     String field =
-        refusal.kind() == Refusal.Kind.TOO_LARGE && refusal.field().equals("payload") && refusal.getMessage().contains("split")
+        refusal.kind() == Refusal.Kind.TOO_LARGE
+                && refusal.field().equals("payload")
+                && refusal.getMessage().contains("split")
             ? BATCH
             : refusal.field().replaceFirst("\\..*", "");
     return !defaultsFor(enqueue).has(field)

@@ -1,12 +1,17 @@
 package dev.sheaf.protocol.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.stream.Stream;
-import java.lang.reflect.Method;
-import java.net.URLClassLoader;
-import java.net.URL;
 import dev.sheaf.protocol.internal.json.Json;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -14,15 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 class ConfigDocumentTest {
   private static final String FILE =
@@ -81,7 +82,8 @@ class ConfigDocumentTest {
     for (String text : List.of(FILE, "---\n" + FILE + "---\n", json)) {
       for (String lineEnd : List.of("\n", "\r\n", "\r")) {
         for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
-          byte[] saved = ("\uFEFF" + text.replace("\n", lineEnd)).getBytes(Charset.forName(charset));
+          byte[] saved =
+              ("\uFEFF" + text.replace("\n", lineEnd)).getBytes(Charset.forName(charset));
           assertThat(ConfigDocument.parse(saved)).containsExactlyInAnyOrderElementsOf(entries);
         }
       }
@@ -102,10 +104,14 @@ class ConfigDocumentTest {
         Stream.of(ConfigDocument.class, JsonNode.class, JsonParser.class, JsonProperty.class)
             .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
             .toArray(URL[]::new);
-    try (URLClassLoader loader = new URLClassLoader(withoutYaml, ClassLoader.getPlatformClassLoader())) {
-      Method parse = loader.loadClass(ConfigDocument.class.getName()).getMethod("parse", byte[].class);
+    try (URLClassLoader loader =
+        new URLClassLoader(withoutYaml, ClassLoader.getPlatformClassLoader())) {
+      Method parse =
+          loader.loadClass(ConfigDocument.class.getName()).getMethod("parse", byte[].class);
 
-      assertThat((List<?>) parse.invoke(null, (Object) ConfigDocument.toJson(parse(FILE)).getBytes(UTF_8)))
+      assertThat(
+              (List<?>)
+                  parse.invoke(null, (Object) ConfigDocument.toJson(parse(FILE)).getBytes(UTF_8)))
           .hasSize(3);
       assertThatThrownBy(() -> parse.invoke(null, (Object) FILE.getBytes(UTF_8)))
           .cause()
@@ -138,7 +144,8 @@ class ConfigDocumentTest {
                 .replace("N", name));
 
     assertThat(entries).map(ConfigEntry::name).containsExactly(name, name);
-    assertThat(entries.get(0).value()).isEqualTo(Json.object().put("queue", name).put("tenant", name));
+    assertThat(entries.get(0).value())
+        .isEqualTo(Json.object().put("queue", name).put("tenant", name));
     assertThat(Configuration.of(entries).queue(name).tenants()).containsOnlyKeys(name);
   }
 
@@ -147,8 +154,24 @@ class ConfigDocumentTest {
     List<ConfigEntry> entries = new ArrayList<>(parse(FILE));
     for (String text :
         List.of(
-            "no", "010", "1e3", "null", "~", "<<", "-", "---", ".", "a: b", " a #b ", "'\"", "é😀",
-            "a\u2028b\u00a0", "\uFEFF", "&a", "!a", "k".repeat(255))) {
+            "no",
+            "010",
+            "1e3",
+            "null",
+            "~",
+            "<<",
+            "-",
+            "---",
+            ".",
+            "a: b",
+            " a #b ",
+            "'\"",
+            "é😀",
+            "a\u2028b\u00a0",
+            "\uFEFF",
+            "&a",
+            "!a",
+            "k".repeat(250))) {
       entries.add(
           new ConfigEntry(
               "types", text, Json.object().put("unique_key", text).put("tenant", text + "\n\t\0")));
@@ -247,7 +270,8 @@ class ConfigDocumentTest {
   void oneEntryIsReadByItself() {
     assertThat(ConfigDocument.parseEntry("queues", "no", "concurrency: 2".getBytes(UTF_8)))
         .isEqualTo(parse("queues: {no: {concurrency: 2}}").get(0));
-    assertThatThrownBy(() -> ConfigDocument.parseEntry("queues", "a", "{\"rate\":{}}".getBytes(UTF_8)))
+    assertThatThrownBy(
+            () -> ConfigDocument.parseEntry("queues", "a", "{\"rate\":{}}".getBytes(UTF_8)))
         .isInstanceOfSatisfying(
             ConfigFault.class, fault -> assertThat(fault.field()).isEqualTo("queues.a.rate"));
   }

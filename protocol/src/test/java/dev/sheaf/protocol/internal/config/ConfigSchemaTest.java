@@ -1,8 +1,16 @@
 package dev.sheaf.protocol.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.sheaf.protocol.internal.enqueue.BatchParser;
 import dev.sheaf.protocol.internal.json.Json;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,13 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Holds the schema that editors use to the parser. */
 class ConfigSchemaTest {
@@ -48,7 +49,8 @@ class ConfigSchemaTest {
           tenants: {acme: {weight: 2, concurrency: 3, rate: {jobs: 1, per: 1d}}}
       """;
 
-  private final JsonNode json = Json.read(Files.readAllBytes(DOCS.resolve("configuration.schema.json")));
+  private final JsonNode json =
+      Json.read(Files.readAllBytes(DOCS.resolve("configuration.schema.json")));
   private final Schema schema =
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(json);
   private final ObjectNode document =

@@ -1,8 +1,6 @@
 package dev.sheaf.cli.internal.enqueue;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.internal.console.StopSignal;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.Words;
@@ -15,6 +13,8 @@ import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.JobJson;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  echo '{\"type\":\"push\",\"payload\":[\"a\"],\"batch\":{\"limit\":100}}' | sheaf enqueue",
       "  sheaf enqueue --no-wait monday.jsonl tuesday.jsonl",
-"  sheaf enqueue --tenant acme import.jsonl"
+      "  sheaf enqueue --tenant acme import.jsonl"
     })
 public final class EnqueueCommand implements Callable<Integer> {
   private final Terminal terminal;
@@ -85,8 +85,7 @@ public final class EnqueueCommand implements Callable<Integer> {
   }
 
   private Feed<Void> counting(Gateway gateway, Function<JsonNode, Outgoing> check) {
-    return new Feed<>(
-        terminal, check.andThen(gateway::enqueue), stored -> {});
+    return new Feed<>(terminal, check.andThen(gateway::enqueue), stored -> {});
   }
 
   private Feed<Answer.Accepted> withReceipts(Gateway gateway, Function<JsonNode, Outgoing> check) {

@@ -1,4 +1,7 @@
 package dev.sheaf.cli.internal.enqueue;
+
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -9,8 +12,6 @@ import dev.sheaf.protocol.internal.enqueue.TenantField;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;

@@ -43,6 +43,10 @@ class EarlyChecksTest {
           1 | enqueue --command-config no.such    | no.such, named by --command-config: no such file
           1 | enqueue no.such                     | cannot read no.such: no such file
           1 | serve --state-dir pom.xml --http-port 0 | cannot use state directory pom.xml
+          1 | config apply no.such                | cannot read no.such: no such file
+          1 | config apply - --prune              | standard input: the configuration is empty
+          1 | dev --config pom.xml                | pom.xml: line
+          2 | config delete queues                | NAME
           1 | demo .                              | it is a directory
           1 | work -- no-such-program             | it is not on PATH
           1 | work -- ./pom.xml                   | it is not an executable file

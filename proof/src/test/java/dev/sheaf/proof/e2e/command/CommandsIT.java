@@ -46,7 +46,9 @@ class CommandsIT {
 
   @BeforeAll
   static void startDev() throws IOException {
-    String args = "dev --kafka-port 0 --http-port 0 --shards 2 --direct-queues exports";
+    Files.writeString(directory.resolve("dev.yaml"), "types: {configured: {queue: from-file}}");
+    String args =
+        "dev --kafka-port 0 --http-port 0 --shards 2 --direct-queues exports --config dev.yaml";
     dev = Launched.sheaf(directory, Map.of(), args.split(" "));
     Matcher ready = dev.says("ready: Kafka at 127.0.0.1:(\\d+),.*http://127.0.0.1:(\\d+),.*\n");
     kafkaPort = ready.group(1);
@@ -83,6 +85,12 @@ class CommandsIT {
         .containsExactlyInAnyOrder("apple 100", "apple 100", "apple 50", "google 30");
     assertThat(jobs.stream().flatMap(job -> job.at("/payload/device_ids").valueStream()))
         .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void devStartsWithItsConfiguration() throws Exception {
+    assertThat(enqueue("{\"type\":\"configured\",\"payload\":1}").get("queue").asText())
+        .isEqualTo("from-file");
   }
 
   @Test

@@ -1,4 +1,5 @@
 package dev.sheaf.streamapp.internal.topics;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 import dev.sheaf.client.internal.config.ConfigLog;
 import dev.sheaf.client.internal.config.StoredConfig;
@@ -124,14 +125,21 @@ public final class ConfigCopy implements AutoCloseable {
       } else if (!stored.entries().isEmpty() && !orphaned) {
         orphaned = true;
         LOG.warn(
-            "Topic {} was deleted. This instance keeps its copy until it stops; apply the whole configuration again",
+            "Topic {} was deleted. This instance keeps its copy for now; apply the whole configuration again",
             ConfigLog.topic(kafka.topics()));
       }
       confirmedAt = began;
     } catch (RuntimeException e) {
       // The next read starts over, since Kafka forgets a deletion after a while.
       disconnect();
-      throw e;
+      if (!(e.getCause() instanceof AuthorizationException)) {
+        throw e;
+      }
+      // Not every cluster says beforehand what it will deny. Waiting would not help.
+      if (!givenUp && !isFresh()) {
+        givenUp = true;
+        LOG.warn("Cannot read the configuration for now: {}", e.getMessage());
+      }
     }
   }
 

@@ -136,6 +136,33 @@ class HoldsIT {
   }
 
   @Test
+  void limitsOfAQueueAndOfATenantShowAsWhatHoldsIt() throws IOException {
+    sheaf
+        .client()
+        .applyConfig(
+            """
+            queues:
+              narrow: {concurrency: 1}
+              paced: {per_tenant: {rate: {jobs: 1, per: 1h}}, tenants: {a: {weight: 3}}}
+            """);
+    for (String queue : List.of("narrow", "narrow", "paced", "paced")) {
+      sheaf.submit(enqueue(queue, "'payload':1,'tenant':'a'"));
+    }
+    try (Api.Take unused = api.take("queue=narrow,paced&prefetch=4")) {
+      awaitGauge("narrow", "concurrency", 1);
+      awaitGauge("paced", "rate", 1);
+      eventually()
+          .untilAsserted(
+              () ->
+                  assertThat(run("queues").out())
+                      .containsPattern("narrow +held by concurrency +1 +0 +1 ")
+                      .containsPattern("paced +held by rate "));
+      JsonNode tenant = api.get("/queues/paced/tenants").is(200).at("/tenants/0");
+      assertThat(tenant.get("held").asText() + tenant.get("weight")).isEqualTo("rate3");
+    }
+  }
+
+  @Test
   void listingHasTheLargestBacklogsOfAllShardsAndOneEntryForJobsWithNoTenant() {
     sheaf.submitAll(
         Stream.of(

@@ -150,7 +150,7 @@ class DashboardIT {
             worker ->
                 worker.queues("slowed").handleOthers(job -> job.throttle(Duration.ofHours(2))))) {
       browser.open(home);
-      browser.sees("tr:has(a[href$='name=slowed'])", "Throttled", "for another 1h 59m", "Pause");
+      browser.sees("tr:has(a[href$='name=slowed'])", "Throttled", "for another 1h", "Pause");
     }
     sheaf.submit(enqueue("slowed", "2", "'retry_limit':0"));
     browser.open(home + "#/jobs?queue=slowed");

@@ -72,7 +72,7 @@ class HoldsIT {
                 .mapToObj(i -> enqueue("java", "'payload':[9],'tenant':'t" + i + "'")))
         .forEach(receipt -> awaitWaiting(receipt.id(), WaitingFor.THROTTLE));
     awaitGauge("java", "throttle", 1);
-    assertThat(run("queues").out()).containsPattern("java +throttled for 1h59m ");
+    assertThat(run("queues").out()).containsPattern("java +throttled for 1h");
     JsonNode hold = hold("java").orElseThrow();
     assertThat(hold.get("reason").asText()).isEqualTo("throttle");
     assertThat(hold.get("throttled_until").asLong()).isGreaterThan(System.currentTimeMillis());

@@ -1,10 +1,12 @@
 package dev.sheaf.bench.internal.flow;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.sheaf.bench.internal.rig.ContenderRun;
 import dev.sheaf.bench.internal.rig.ServeProcess;
 import dev.sheaf.bench.internal.rig.Waiting;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 
@@ -47,15 +49,17 @@ public final class Rates {
           "both instances have shards",
           () -> instances.stream().allMatch(each -> each.gauge("sheaf_shards_active") > 0));
       Rates rates = new Rates(run, kafka, queue.starts);
-      rates.limit(5);
+      rates.limit(HIGHEST);
       queue.load(HIGHEST * (run.scaled(WARM_UP_MS + WINDOW_MS) / 1_000 + 5));
       Waiting.forCount(
           "jobs held", queue.items(), Duration.ofMillis(250), () -> one.jobs() + other.jobs());
       queue.addWorkers(3, 16, () -> {});
       queue.starts.awaitMore(1);
-      rates.follow(5, 0, SETTLE_MS);
-      rates.follow(100, rates.limit(100), SETTLE_MS);
-      rates.follow(HIGHEST, rates.limit(HIGHEST), run.scaled(WARM_UP_MS));
+      Waiting.pause(Duration.ofMillis(run.scaled(WARM_UP_MS)));
+      rates.report("rate_" + HIGHEST, HIGHEST, 0, run.scaled(WINDOW_MS));
+      for (int perSecond : List.of(100, 5)) {
+        rates.report("rate_" + perSecond, perSecond, rates.limit(perSecond), run.scaled(WINDOW_MS));
+      }
       rates.kill(instances);
       if (rates.worstExcess > 0) {
         throw new IllegalStateException("the starts passed the bound: " + run.figures());
@@ -63,23 +67,15 @@ public final class Rates {
     }
   }
 
-  /** Returns the place of the next start. */
+  /** Returns the place of the next start, once the jobs leased under an earlier rate are gone. */
   private int limit(int perSecond) {
-    int from = starts.count();
     MeasuredQueue.limit(kafka, QUEUE, "rate: {jobs: " + perSecond + ", per: 1s}");
-    return from;
-  }
-
-  private void follow(int perSecond, int from, int warmUpMs) {
-    Waiting.pause(Duration.ofMillis(warmUpMs));
-    report("rate_" + perSecond, perSecond, from, run.scaled(WINDOW_MS));
+    Waiting.pause(Duration.ofMillis(SETTLE_MS));
+    return starts.count();
   }
 
   private void kill(List<ServeProcess> instances) {
-    limit(AT_KILL);
-    // Jobs that were leased under the higher rate start first.
-    Waiting.pause(Duration.ofMillis(SETTLE_MS));
-    int from = starts.count();
+    int from = limit(AT_KILL);
     starts.awaitMore(AT_KILL);
     instances.stream()
         .filter(each -> each.gauge("sheaf_dispatcher_active") == 1)
@@ -92,7 +88,12 @@ public final class Rates {
   }
 
   private void report(String key, int perSecond, int from, int windowMs) {
+    OperatingSystemMXBean machine =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    // Each reading covers the time since the last.
+    machine.getCpuLoad();
     double used = starts.perSecond(Duration.ofMillis(windowMs)) / perSecond;
+    run.figures().add(key + "_machine_cpu_pct", 100 * machine.getCpuLoad());
     double excess = starts.excess(from, perSecond);
     run.figures().add(key + "_used_pct", 100 * used);
     run.figures().add(key + "_excess", excess);

@@ -44,7 +44,7 @@ public final class ConfigDocument {
   private static final String SCHEMA = "$schema";
 
   /** YAML could read most JSON, but not its tabs, and would explain a mistake in its own terms. */
-  private static final Pattern JSON_START = Pattern.compile("\\s*\\{\\s*[\"}]");
+  private static final Pattern JSON_START = Pattern.compile("\\s*(\\{\\s*[\"}/]|/[/*])");
 
   private static final List<FoldCheck> FOLD_CHECKS =
       ServiceLoader.load(FoldCheck.class, FoldCheck.class.getClassLoader()).stream()

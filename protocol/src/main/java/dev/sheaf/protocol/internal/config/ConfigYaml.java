@@ -43,6 +43,9 @@ final class ConfigYaml {
   private static final Pattern NUMBER =
       Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,99})?([eE][-+]?\\d{1,3})?");
 
+  /** Text pasted from a web page has these where it seems to have spaces. */
+  private static final Pattern FALSE_SPACE = Pattern.compile("(^|[ :,{])[\\p{Zs}\\u200B&&[^ ]]|[\\p{Zs}\\u200B&&[^ ]]$");
+
   private final Parser events;
 
   private ConfigYaml(String text) {
@@ -136,6 +139,9 @@ final class ConfigYaml {
           "anchors and aliases, such as %s, are not supported; write the value out, or quote it if it is text"
               .formatted(Json.quote((event instanceof AliasEvent ? "*" : "&") + anchor)));
     }
+    if (event instanceof ScalarEvent scalar && scalar.isPlain() && FALSE_SPACE.matcher(scalar.getValue()).find()) {
+      throw falseSpace(lineOf(event));
+    }
     String tag =
         event instanceof ScalarEvent scalar
             ? scalar.getTag()
@@ -171,9 +177,13 @@ final class ConfigYaml {
   private static ConfigFault malformed(MarkedYAMLException e, String text) {
     Mark at = e.getProblemMark();
     Mark start = e.getContextMark();
-    String problem = String.valueOf(e.getProblem());
+    String problem = String.valueOf(e.getProblem()).replaceFirst("\\. \\(Do not use .*", "");
     if (problem.contains("(TAB)")) {
       return new ConfigFault(at.getLine() + 1, "YAML allows no tab here; use spaces");
+    }
+    int first = (start != null && problem.startsWith("could not find") ? start : at).getLine();
+    if (FALSE_SPACE.matcher(text.lines().skip(first).findFirst().orElse("")).find()) {
+      return falseSpace(first + 1);
     }
     if (start != null && problem.equals("could not find expected ':'")) {
       return new ConfigFault(start.getLine() + 1, "a name needs a colon and a space after it");
@@ -189,6 +199,11 @@ final class ConfigYaml {
     return new ConfigFault(
         Math.min(at.getLine() + 1, (int) text.lines().count()),
         "not valid YAML: " + Utf8.shorten(problem, 200).replaceAll("\\p{Cc}", " ") + hint);
+  }
+
+  private static ConfigFault falseSpace(int line) {
+    return new ConfigFault(
+        line, "a no-break or other special space stands here; type a plain one, or quote the text");
   }
 
   private static int lineOf(Event event) {

@@ -1,4 +1,5 @@
 package dev.sheaf.protocol.internal.config;
+import com.fasterxml.jackson.databind.node.MissingNode;
 
 import static java.util.Objects.requireNonNull;
 
@@ -195,9 +196,7 @@ public final class TypeEntry {
       UniqueRule.Scope.of(new Fields("", defaults, FIELDS));
       enqueue.remove(UNIQUE_WHILE);
     }
-    JsonNode batch = defaults.path(BATCH);
-    JsonPath list = batch.isObject() ? BatchParser.listPath(batch) : null;
-    enqueue.set("payload", list == null ? NullNode.instance : list.emptyList());
+    enqueue.set("payload", MissingNode.getInstance());
     return EnqueueParser.parse(enqueue, 0).policy();
   }
 

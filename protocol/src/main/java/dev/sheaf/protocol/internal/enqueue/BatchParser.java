@@ -36,7 +36,10 @@ public final class BatchParser {
   private final JsonNode payload;
   private final @Nullable PayloadRef large;
 
-  /** With {@code large}, the payload is not at hand, and {@code payload} is ignored. */
+  /**
+   * With {@code large}, the payload is not at hand, and {@code payload} is ignored. A missing node,
+   * which no text parses to, checks the batch alone, as if it had an empty list.
+   */
   BatchParser(JsonNode batch, String type, JsonNode payload, @Nullable PayloadRef large) {
     this.fields = new Fields("batch", batch, FIELDS);
     this.type = type;
@@ -128,9 +131,16 @@ public final class BatchParser {
 
   private Parsed list(
       int limit, JsonPath path, boolean dedup, boolean sorted, BatchRule.@Nullable Jq asSent) {
-    Payload.Listed listed = large != null ? large.listStandIn() : ListCutter.cut(payload, path);
+    Payload.Listed listed;
+    if (large != null) {
+      listed = large.listStandIn();
+    } else if (payload.isMissingNode()) {
+      listed = ListCutter.cut(Json.array(), JsonPath.ROOT);
+    } else {
+      listed = ListCutter.cut(payload, path);
+    }
     JsonPath dedupBy = dedupBy(dedup, sorted);
-    if (dedupBy != null && large == null) {
+    if (dedupBy != null && large == null && !payload.isMissingNode()) {
       checkItems(requireNonNull(path.find(payload)), dedupBy);
     }
     JsonNode key = fields.get("key");

@@ -207,6 +207,10 @@ class ConfigDocumentTest {
           queues: {a: {rate: {jobs: 1, items: 1, per: 1s}}} | rate may have jobs or items, not both
           queues: {a: {rate: {jobs: 1, per: 0}}}            | rate.per must be from 1ms to 31d
           queues: {a: {tenants: { /   b: {}, /   b.c: { /   weight: 0}}}} | line 4, in queues.a: tenants.b.c.weight must be
+          types: /   a: /     queue:\u00a0q /     retry_limit: 1 | line 3: a no-break
+          types: /   a: /     queue: q\u00a0                 | line 3: a no-break
+          types: /   a: /     queue: q /     retry_limit:\u00a01 / queues: {} | line 4: a no-break
+          { / // note / "queues": {}}                       | line 2: not valid JSON: a comment
           queues: /   - a                                   | line 1: queues must hold entries by their names
           queues: /   a*: {}                                | line 2, in queues.a*: its name "a*" may not hold
           queues: /   a: /     concurrency: 2 /    rate: {} | line 4: not valid YAML
@@ -264,6 +268,11 @@ class ConfigDocumentTest {
     assertThat(fault("{}" + " ".repeat(ConfigDocument.DOCUMENT_BYTES - 1))).contains("4 MB");
     assertThat(fault("a: " + "x".repeat(200_000))).startsWith("line 1: a line of YAML may have");
     assertThat(fault("[".repeat(100_000))).contains("nested more than");
+  }
+
+  @Test
+  void pathIsCheckedWithoutBuildingAPayloadThatHasIt() {
+    assertThat(parse("types: {a: {batch: {limit: 1, path: '.[999999][999999][999999]'}}}")).hasSize(1);
   }
 
   @Test

@@ -44,7 +44,8 @@ final class ConfigYaml {
       Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,99})?([eE][-+]?\\d{1,3})?");
 
   /** Text pasted from a web page has these where it seems to have spaces. */
-  private static final Pattern FALSE_SPACE = Pattern.compile("(^|[ :,{])[\\p{Zs}\\u200B&&[^ ]]|[\\p{Zs}\\u200B&&[^ ]]$");
+  private static final Pattern FALSE_SPACE =
+      Pattern.compile("(^|[ :,{])[\\p{Zs}\\u200B&&[^ ]]|[\\p{Zs}\\u200B&&[^ ]]$");
 
   private final Parser events;
 
@@ -139,7 +140,9 @@ final class ConfigYaml {
           "anchors and aliases, such as %s, are not supported; write the value out, or quote it if it is text"
               .formatted(Json.quote((event instanceof AliasEvent ? "*" : "&") + anchor)));
     }
-    if (event instanceof ScalarEvent scalar && scalar.isPlain() && FALSE_SPACE.matcher(scalar.getValue()).find()) {
+    if (event instanceof ScalarEvent scalar
+        && scalar.isPlain()
+        && FALSE_SPACE.matcher(scalar.getValue()).find()) {
       throw falseSpace(lineOf(event));
     }
     String tag =

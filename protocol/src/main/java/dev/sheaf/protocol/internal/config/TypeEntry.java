@@ -1,10 +1,9 @@
 package dev.sheaf.protocol.internal.config;
-import com.fasterxml.jackson.databind.node.MissingNode;
 
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.protocol.internal.enqueue.BatchParser;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
@@ -18,7 +17,6 @@ import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.TenantField;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
 import dev.sheaf.protocol.internal.json.Json;
-import dev.sheaf.protocol.internal.json.JsonPath;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -272,7 +272,8 @@ class ConfigDocumentTest {
 
   @Test
   void pathIsCheckedWithoutBuildingAPayloadThatHasIt() {
-    assertThat(parse("types: {a: {batch: {limit: 1, path: '.[999999][999999][999999]'}}}")).hasSize(1);
+    assertThat(parse("types: {a: {batch: {limit: 1, path: '.[999999][999999][999999]'}}}"))
+        .hasSize(1);
   }
 
   @Test

@@ -1,5 +1,4 @@
 package dev.sheaf.streamapp.internal.topics;
-import org.apache.kafka.common.errors.AuthorizationException;
 
 import dev.sheaf.client.internal.config.ConfigLog;
 import dev.sheaf.client.internal.config.StoredConfig;
@@ -12,6 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -17,7 +17,8 @@ public record Flight(List<Lease> leases, Map<String, Long> throttledUntil) {
   /** One job in flight. */
   public record Lease(Policy policy, long token, long at) {}
 
-  public static Flight of(NavigableMap<byte[], byte[]> entries) {
+  /** {@code read} remembers the jobs by their stored values, which mostly outlast a commit. */
+  public static Flight of(NavigableMap<byte[], byte[]> entries, Map<byte[], Lease> read) {
     List<Lease> leases = new ArrayList<>();
     entries
         .subMap(new byte[] {'L'}, new byte[] {'M'})
@@ -32,9 +33,7 @@ public record Flight(List<Lease> leases, Map<String, Long> throttledUntil) {
                                   .toBytes();
                           Check.INDEXES.require(
                               entries.containsKey(key), "a job in flight is not stored");
-                          JobEntry job =
-                              Tagged.read(StoredShard.open(entries.get(key)), JobEntry.class);
-                          leases.add(new Lease(job.policy, job.token, job.times.dequeuedAt()));
+                          leases.add(read.computeIfAbsent(entries.get(key), Flight::leaseOf));
                         }));
     Map<String, Long> throttles = new TreeMap<>();
     Indexes.queuesIn(entries).forEach((name, queue) -> throttles.put(name, queue.throttledUntil()));
@@ -54,5 +53,10 @@ public record Flight(List<Lease> leases, Map<String, Long> throttledUntil) {
             until,
             queue.untenantedUntil(),
             queue.owedUntil()));
+  }
+
+  private static Lease leaseOf(byte[] value) {
+    JobEntry job = Tagged.read(StoredShard.open(value), JobEntry.class);
+    return new Lease(job.policy, job.token, job.times.dequeuedAt());
   }
 }

@@ -184,7 +184,7 @@ public final class Messages {
             77,
             Lane.LARGE_TENANTS,
             new Grant.Turn(88, 89),
-            new Grant.Terms(1, 2, 3, true, WaitReason.RATE));
+            new Grant.Terms(1, 2, 3, true, true, WaitReason.RATE));
     all.put("grant-large", new Sample(Frame.GRANT, large, large.encode()));
     Mail delivery =
         new Mail.Delivery(worker, 1, 5, 77, List.of(new Mail.Leased(6, true, 88, JOB, false, 0)));

@@ -1,4 +1,5 @@
 package dev.sheaf.proof.sim;
+import java.util.WeakHashMap;
 
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.check.Check;
@@ -27,6 +28,7 @@ final class FlowChecks {
   private final boolean clocksAgree;
   private final Map<String, RateBound> bounds = new HashMap<>();
   private final Flight[] flights;
+  private final Map<byte[], Flight.Lease> read = new WeakHashMap<>();
 
   /** Rates and throttles are spans of time, and are checked only if {@code clocksAgree}. */
   FlowChecks(SimulatedCluster cluster, boolean clocksAgree) {
@@ -77,7 +79,7 @@ final class FlowChecks {
 
   private void committed(int shard) {
     Flight before = flights[shard];
-    Flight flight = Flight.of(cluster.shards.get(shard).store.committed());
+    Flight flight = Flight.of(cluster.shards.get(shard).store.committed(), read);
     flights[shard] = flight;
     for (Flight.Lease lease : flight.leases()) {
       if (before.leases().stream().noneMatch(earlier -> earlier.token() == lease.token())) {

@@ -96,6 +96,27 @@ class FlowProtocolTest {
   }
 
   @Test
+  void oneShardFeedsManySmallWorkersUnderARateOfItems() {
+    start(12, whole(0, Rate.of(1_000, 1_000, true)));
+    for (int i = 0; i < 8; i++) {
+      produce("{'type':'t','batch':{'limit':10},'payload':" + Collections.nCopies(1_000, 0) + "}");
+    }
+    addWorkers(20, 1);
+
+    assertUsed("1,000 items a second from one shard", startsIn(4_000, 3_000).size() * 10L, 3_000);
+  }
+
+  @Test
+  void weightsHoldBetweenShardsUnderARateOfItems() {
+    start(12, new QueueLimits(new Limit(0, Rate.of(200, 1_000, true)), Limit.NONE, Rivals.WEIGHTS.tenants()));
+    enqueue(1_000, "'tenant':'other'");
+    enqueue(1_500, "'tenant':'Aa'");
+    addWorkers(3, 8);
+
+    assertThat(startsIn(3_000, 3_000).subList(0, 400)).filteredOn(start -> start.job.policy().tenant().equals("Aa")).hasSizeBetween(292, 307);
+  }
+
+  @Test
   void batchesFillWhileTheyWaitForTheRate() {
     start(12, whole(0, Rate.of(5, 1_000, false)));
     addWorkers(3, 8);

@@ -15,10 +15,10 @@ final class Allowance {
   boolean untenantedThrottled;
 
   /**
-   * Under a rate of items, the shards that have a grant open. Each may pass its grant by one batch,
-   * so it gets no second one. Null under any other limit.
+   * Under a rate of items, the shards that have not answered the last round. Each may have passed
+   * its grants by one batch, which must be paid for first.
    */
-  @Nullable Set<Integer> busyShards;
+  Set<Integer> busyShards = Set.of();
 
   /** Whether the round ended with jobs on offer that it left for want of allowance. */
   boolean leftJobs;
@@ -28,13 +28,5 @@ final class Allowance {
       jobs = Math.max(0, most);
       bound = why;
     }
-  }
-
-  boolean admits(OfferCursor cursor) {
-    return (cursor.ready.lane().hasTenants() || !untenantedThrottled) && !isBusy(cursor.shard);
-  }
-
-  boolean isBusy(int shard) {
-    return busyShards != null && busyShards.contains(shard);
   }
 }

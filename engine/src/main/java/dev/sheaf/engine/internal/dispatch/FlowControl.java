@@ -96,12 +96,9 @@ final class FlowControl implements Matching.Queues {
     long validMs =
         Math.max(0, roundAt - shard.heardAt)
             + (rate == null ? Grant.EXPIRY_MS : roundTrip.millis());
-    return new Grant.Terms(
-        requireNonNull(shard.offer).sentAt(),
-        validMs,
-        gate.grant(id, shard.number, jobs, rate, roundAt),
-        rate != null,
-        null);
+    boolean continues = gate.awaits(shard.number);
+    long items = gate.grant(id, shard.number, jobs, rate, roundAt);
+    return new Grant.Terms(requireNonNull(shard.offer).sentAt(), validMs, items, continues, rate != null, null);
   }
 
   void endRound() {

@@ -21,8 +21,8 @@ final class Gate {
   /** A rate that holds jobs lets them go this often at most, so that grants are not tiny. */
   private static final long LEAST_STEP_MS = 20;
 
-  /** Of the items that a grant is expected to take, it may take this much, and one batch more. */
-  private static final double ITEMS_GRANTED = 0.9;
+  /** Of the items that a round is expected to take, it may take this much, and one batch more. */
+  private static final double ITEMS_GRANTED = 0.95;
 
   /**
    * {@code paid} is what it has taken from the rate, and {@code expected} what it will in the end.
@@ -75,7 +75,7 @@ final class Gate {
     allowance.limit(opens ? (long) Math.max(1, tokens / cost(rate)) : 0, WaitReason.RATE);
     if (rate.ofItems()) {
       allowance.busyShards =
-          open.stream().map(Open::shard).collect(Collectors.toCollection(HashSet::new));
+          open.stream().map(Open::shard).collect(Collectors.toSet());
     }
   }
 
@@ -85,7 +85,7 @@ final class Gate {
       open.add(new Open(id, shard, jobs, 0, 0));
       return 0;
     }
-    long paid = rate.ofItems() ? 1 + (long) (ITEMS_GRANTED * (jobs - 1) * cost(rate)) : jobs;
+    long paid = rate.ofItems() ? itemsToPay(shard, jobs, rate) : jobs;
     bucket.take((double) paid, rate, now);
     open.add(new Open(id, shard, jobs, paid, jobs * cost(rate)));
     return rate.ofItems() ? paid : 0;
@@ -133,6 +133,13 @@ final class Gate {
             ? Long.MAX_VALUE
             : (long) Math.max(1, Math.ceil(jobMs * rate.eachMs() / cost(rate)));
     return limit.concurrency() == 0 ? byRate : Math.min(byRate, limit.concurrency());
+  }
+
+  /** The batch by which a shard may pass its grants is paid for afterwards, once its size is known. */
+  private long itemsToPay(int shard, int jobs, Rate rate) {
+    return awaits(shard)
+        ? (long) Math.ceil(ITEMS_GRANTED * jobs * cost(rate))
+        : 1 + (long) (ITEMS_GRANTED * (jobs - 1) * cost(rate));
   }
 
   private double cost(Rate rate) {

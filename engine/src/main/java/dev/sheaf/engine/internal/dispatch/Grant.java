@@ -31,10 +31,11 @@ public record Grant(
    * for {@code validMs} after it sent the offer behind the grant.
    *
    * @param items after leasing this many it must stop; 0 for any number
+   * @param continues whether those items must first make up for what the grant before it passed
    * @param held in a grant of no jobs, the limit that holds the queue, for the shard to show
    */
   public record Terms(
-      long offeredAt, long validMs, long items, boolean paced, @Nullable WaitReason held) {}
+      long offeredAt, long validMs, long items, boolean continues, boolean paced, @Nullable WaitReason held) {}
 
   /**
    * A worker runs its buffer by deadline, which would undo the turns. So all the jobs of one round
@@ -63,7 +64,7 @@ public record Grant(
         0,
         Lane.PLAIN,
         null,
-        new Terms(0, 0, 0, false, held));
+        new Terms(0, 0, 0, false, false, held));
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.sheaf.engine.internal.dispatch;
 
+import dev.sheaf.protocol.internal.wire.WaitReason;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -57,7 +58,7 @@ final class Matching {
     boolean isLarge = cursor.ready.lane().isLarge();
     if (allowance.jobs == 0) {
       allowance.leftJobs = true;
-    } else if (allowance.admits(cursor)) {
+    } else if (cursor.ready.lane().hasTenants() || !allowance.untenantedThrottled) {
       (isLarge ? large : small)
           .computeIfAbsent(
               cursor.queue, queue -> new Source(allowance, queues.shares(queue, isLarge)))
@@ -110,29 +111,25 @@ final class Matching {
     OfferCursor cursor = source.next();
     Allowance allowance = source.allowance;
     Lane lane = cursor.ready.lane();
-    int most = (int) Math.min(allowance.jobs, Math.min(want.jobs, cursor.remaining()));
-    // A worker that wants very many jobs takes several in one turn, to keep the round short. Its
-    // own buffer puts them back in order of deadline.
-    int jobs =
-        lane.isLarge() || cursor.isFresh()
-            ? 1
-            : allowance.busyShards != null ? most : 1 + most / 64;
-    if (allowance.isBusy(cursor.shard)) {
-      jobs = 0;
+    int jobs = 0;
+    if (allowance.busyShards.contains(cursor.shard)) {
+      // It is this shard's turn, so the others wait with it.
+      allowance.limit(0, WaitReason.RATE);
     } else {
+      int most = (int) Math.min(allowance.jobs, Math.min(want.jobs, cursor.remaining()));
+      // A worker that wants very many jobs takes several in one turn, to keep the round short. Its
+      // own buffer puts them back in order of deadline.
+      jobs = lane.isLarge() || cursor.isFresh() ? 1 : 1 + most / 64;
       shares.merge(
           new Share(want.worker, cursor.shard, cursor.queue, lane),
           new Amount(jobs, source.rank()),
           Amount::plus);
+      if (lane.isLarge()) {
+        roomForLarge.put(want.worker, room - jobs);
+      }
+      source.take(cursor, jobs);
+      allowance.jobs -= jobs;
     }
-    if (lane.isLarge()) {
-      roomForLarge.put(want.worker, room - jobs);
-    }
-    source.take(cursor, jobs, allowance.busyShards != null);
-    if (allowance.busyShards != null) {
-      allowance.busyShards.add(cursor.shard);
-    }
-    allowance.jobs -= jobs;
     if (source.isEmpty()) {
       (lane.isLarge() ? large : small).remove(cursor.queue);
     }

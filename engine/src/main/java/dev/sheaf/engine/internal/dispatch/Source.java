@@ -51,8 +51,8 @@ final class Source implements Comparable<Source> {
     return shares.choose(parties);
   }
 
-  /** Takes jobs from the cursor that {@link #next} gave. With {@code last}, it gives no more. */
-  void take(OfferCursor cursor, int jobs, boolean last) {
+  /** Takes jobs from the cursor that {@link #next} gave. */
+  void take(OfferCursor cursor, int jobs) {
     if (!ofTenants.isEmpty()) {
       shares.charge(parties(), cursor, jobs);
     }
@@ -61,7 +61,7 @@ final class Source implements Comparable<Source> {
       untenanted.remove();
     }
     cursor.advance(jobs);
-    if (last || cursor.remaining() <= 0) {
+    if (cursor.remaining() <= 0) {
       ofTenants.remove(cursor);
       partiesChanged = true;
     } else if (!hasTenants) {

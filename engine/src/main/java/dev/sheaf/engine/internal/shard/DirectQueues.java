@@ -1,4 +1,7 @@
 package dev.sheaf.engine.internal.shard;
+import dev.sheaf.protocol.internal.wire.Failure;
+import java.util.Comparator;
+import java.util.Objects;
 
 import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.shard.state.QueueState;
@@ -43,14 +46,16 @@ final class DirectQueues {
   /** Jobs are written as fast as they come, so tenants take no turns. */
   private static TimeIndex.@Nullable Entry next(ShardContext shard, QueueState queue, long now) {
     shard.queues.tenants.settle(now);
-    TimeIndex.Entry plain = queue.lane(Lane.PLAIN).first();
-    TimeIndex.Entry ofTenant = queue.lane(Lane.TENANTS).first();
-    return plain == null || (ofTenant != null && ofTenant.compareTo(plain) < 0) ? ofTenant : plain;
+    return Lane.ALL.stream().map(lane -> queue.lane(lane).first()).filter(Objects::nonNull).min(Comparator.naturalOrder()).orElse(null);
   }
 
   private static void write(ShardContext shard, StoredJob job, String topic, long now) {
     byte[] payload = shard.payloads.json(job);
     shard.lifecycle.dequeue(job, Events.Seal.DELAY, now);
+    if (job.policy.large() != null) {
+      JobOutcomes.kill(shard, job, Failure.of("its queue has been made direct, and takes no large payload"), now);
+      return;
+    }
     shard.lifecycle.complete(job, now);
     String orderKey = job.policy.orderKey();
     shard.outlet.send(

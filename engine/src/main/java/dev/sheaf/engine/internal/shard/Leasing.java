@@ -55,10 +55,9 @@ final class Leasing {
   }
 
   private static void leaseFrom(ShardContext shard, QueueState queue, Grant grant, long now) {
-    long mostItems =
-        grant.terms() == null || grant.terms().items() == 0
-            ? Long.MAX_VALUE
-            : grant.terms().items();
+    Grant.Terms terms = grant.terms();
+    long passed = terms != null && terms.continues() ? queue.itemsPassed : 0;
+    long mostItems = terms == null || terms.items() == 0 ? Long.MAX_VALUE : terms.items() - passed;
     List<Mail.Leased> record = new ArrayList<>();
     int recordBytes = 0;
     int grantBytes = 0;
@@ -86,10 +85,10 @@ final class Leasing {
       queue.startedJobs++;
     }
     queue.startedItems += items;
+    queue.itemsPassed = Math.max(0, items - mostItems);
     Rate rate = shard.limitsOf(queue.name).whole().rate();
-    if (items > mostItems && rate != null) {
-      shard.queues.owe(
-          queue, (long) Math.min(Times.LAST_MS, (items - mostItems) / rate.eachMs()), now);
+    if (queue.itemsPassed > 0 && rate != null) {
+      shard.queues.owe(queue, now + (long) Math.min(Times.LAST_MS, queue.itemsPassed / rate.eachMs()));
     }
     deliver(shard, grant, record);
   }

@@ -11,17 +11,27 @@ public final class PacedWindow {
 
   private static final long STEP_MS = 20;
   private static final long STEP_EVERY_MS = 500;
+  private static final long SPARSE_MS = 30_000;
+  private static final long LONG_STEP_MS = 500;
 
   private long quickestMs;
   private long widenedAt;
 
+  /** When the last one was seen, if it missed the window; or 0. */
+  private long missedAt;
+
   public void saw(long millis, long now) {
-    if (millis < quickestMs) {
+    boolean missed = millis > millis();
+    if (missed && missedAt != 0 && now - missedAt >= SPARSE_MS) {
+      // Each step would cost a slow rate a whole start.
+      quickestMs += Math.min(LONG_STEP_MS, millis - millis() + SPREAD_MS / 2);
+    } else if (millis < quickestMs) {
       quickestMs = Math.max(0, millis);
     } else if (millis > quickestMs + SPREAD_MS / 2 && Math.abs(now - widenedAt) >= STEP_EVERY_MS) {
       quickestMs += STEP_MS;
       widenedAt = now;
     }
+    missedAt = missed ? now : 0;
   }
 
   public long millis() {

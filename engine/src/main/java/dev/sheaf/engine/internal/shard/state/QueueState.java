@@ -57,6 +57,10 @@ public final class QueueState {
   public long runMs;
   public long startedJobs;
   public long startedItems;
+
+  /** By how many items the last grant under a rate was passed. */
+  public long itemsPassed;
+
   public long enqueuedItems;
   public long leasedJobs;
   public long leasedItems;

@@ -109,8 +109,8 @@ public final class Queues {
   }
 
   /** Notes that this shard has leased more items than its queue's rate had granted. */
-  public void owe(QueueState queue, long forMs, long now) {
-    queue.owedUntil = Math.max(now, queue.owedUntil) + forMs;
+  public void owe(QueueState queue, long until) {
+    queue.owedUntil = Math.max(queue.owedUntil, until);
     changed.add(queue);
   }
 

@@ -26,6 +26,9 @@ final class Tenant {
     static final Stored NEW = new Stored(0, 0, 0, 0, 0, 0, null);
   }
 
+  /** Its rate goes on while an offer is answered. Each lease is still checked against it. */
+  private static final long OFFER_AHEAD_MS = 50;
+
   final QueueState queue;
   final String name;
   TenantTurns.@Nullable Turn small;
@@ -124,7 +127,7 @@ final class Tenant {
       }
     }
     double cost = rate.ofItems() && jobs > 0 ? Math.max(1, (double) items / jobs) : 1;
-    return tokens < 1 ? 0 : (int) Math.max(1, tokens / cost);
+    return tokens < 1 ? 0 : (int) Math.max(1, (tokens + OFFER_AHEAD_MS * rate.eachMs()) / cost);
   }
 
   private static int sizeOf(TenantTurns.@Nullable Turn turn) {

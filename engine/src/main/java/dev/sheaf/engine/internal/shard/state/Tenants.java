@@ -1,4 +1,5 @@
 package dev.sheaf.engine.internal.shard.state;
+import java.util.HashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -37,6 +38,9 @@ public final class Tenants {
 
   /** How many ready jobs, of all tenants together, are kept in memory. */
   private static final int HEAD_ENTRIES = 16_384;
+
+  /** A resume looks at no more stored tenants than this, or it could outlast its transaction. */
+  private static final int MOST_SEARCHED = 250_000;
 
   private static final int SLICE = 1_000;
   private static final int ROTATED_AT_ONCE = 100;
@@ -139,6 +143,9 @@ public final class Tenants {
   }
 
   public void liftThrottles(QueueState queue) {
+    if (cursor != null) {
+      readThrottled(queue);
+    }
     for (Tenant tenant : queue.tenants.values()) {
       if (tenant.throttledUntil != 0) {
         tenant.throttledUntil = 0;
@@ -242,6 +249,20 @@ public final class Tenants {
         admit(queue, name, entry.getValue());
       }
     }
+  }
+
+  private void readThrottled(QueueState queue) {
+    byte[] start = Table.TENANT.key().text(queue.name).toBytes();
+    Map<String, byte[]> throttled = new HashMap<>();
+    int[] left = {MOST_SEARCHED};
+    store.scan(start, Table.after(start), false, (key, value) -> {
+      if (Tagged.read(Table.open(value), Tenant.Stored.class).throttledUntil() != 0) {
+        throttled.put(new In(key, start.length, key.length).text(), value);
+      }
+      return --left[0] > 0 && throttled.size() < HEAD_ENTRIES;
+    });
+    throttled.keySet().removeAll(queue.tenants.keySet());
+    throttled.forEach((name, value) -> admit(queue, name, value));
   }
 
   private Tenant changing(Policy policy) {

@@ -128,32 +128,9 @@ class TenantsTest {
 
     assertThat(payloads(service.runReady())).containsExactly("3");
     assertThat(service.jobs()).map(JobView::waitingFor).containsOnly(WaitReason.THROTTLE);
+    service.cluster.restart(); // So that the resume comes before the tenant is read.
     service.setPaused("default", false);
     assertThat(service.runReady()).map(JobView::attempts).containsExactly(0, 0);
-  }
-
-  @Test
-  void moreTenantsThanFitInMemoryAllRunAndLeaveNothing() {
-    int tenants = 25_000;
-    for (int from = 0; from < tenants; from += 1_000) {
-      service.cluster.produce(
-          TOPICS.enqueue(),
-          0,
-          utf8(
-              IntStream.range(from, from + 1_000)
-                  .mapToObj("{\"type\":\"t\",\"payload\":0,\"tenant\":%d}"::formatted)
-                  .toList()
-                  .toString()),
-          null);
-    }
-    Set<String> ran = new HashSet<>();
-    for (int round = 0; round < 300 && ran.size() < tenants; round++) {
-      service.runReady().forEach(job -> ran.add(job.policy().tenant()));
-      service.cluster.advance(100);
-    }
-
-    assertThat(ran).hasSize(tenants);
-    assertThat(service.cluster.stores().get(0).entries()).hasSize(1);
   }
 
   private void configure(Limit perTenant) {

@@ -125,6 +125,11 @@ final class UndoStore implements Store, StartingShard.Mark {
     return copy;
   }
 
+  /** Like {@link #committed}, but good only until the next write. It mostly needs no copy. */
+  NavigableMap<byte[], byte[]> committedView() {
+    return before.isEmpty() && ghosts.isEmpty() ? store.entries() : committed();
+  }
+
   private void undo(Map<byte[], byte[]> entries) {
     before.forEach((key, value) -> entries.compute(key, (unused, written) -> value));
   }

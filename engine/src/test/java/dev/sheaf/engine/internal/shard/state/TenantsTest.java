@@ -65,7 +65,7 @@ class TenantsTest {
           """
       {}           | tenant.path ".a" matches nothing in the payload
       {"a":null}   | tenant.path ".a" must hold text or a number, not null
-      {"a":""}     | tenant is empty
+      {"a":""}     | tenant.path ".a" holds empty text
       """)
   void pathWithNoNameRefuses(String payload, String message) {
     Answer answer =

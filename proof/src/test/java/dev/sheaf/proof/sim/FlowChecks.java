@@ -1,5 +1,4 @@
 package dev.sheaf.proof.sim;
-import java.util.WeakHashMap;
 
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.check.Check;
@@ -16,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

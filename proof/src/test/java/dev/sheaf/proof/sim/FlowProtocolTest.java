@@ -108,12 +108,17 @@ class FlowProtocolTest {
 
   @Test
   void weightsHoldBetweenShardsUnderARateOfItems() {
-    start(12, new QueueLimits(new Limit(0, Rate.of(200, 1_000, true)), Limit.NONE, Rivals.WEIGHTS.tenants()));
+    start(
+        12,
+        new QueueLimits(
+            new Limit(0, Rate.of(200, 1_000, true)), Limit.NONE, Rivals.WEIGHTS.tenants()));
     enqueue(1_000, "'tenant':'other'");
     enqueue(1_500, "'tenant':'Aa'");
     addWorkers(3, 8);
 
-    assertThat(startsIn(3_000, 3_000).subList(0, 400)).filteredOn(start -> start.job.policy().tenant().equals("Aa")).hasSizeBetween(292, 307);
+    assertThat(startsIn(3_000, 3_000).subList(0, 400))
+        .filteredOn(start -> start.job.policy().tenant().equals("Aa"))
+        .hasSizeBetween(292, 307);
   }
 
   @Test

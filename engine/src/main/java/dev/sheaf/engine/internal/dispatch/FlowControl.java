@@ -98,7 +98,8 @@ final class FlowControl implements Matching.Queues {
             + (rate == null ? Grant.EXPIRY_MS : roundTrip.millis());
     boolean continues = gate.awaits(shard.number);
     long items = gate.grant(id, shard.number, jobs, rate, roundAt);
-    return new Grant.Terms(requireNonNull(shard.offer).sentAt(), validMs, items, continues, rate != null, null);
+    return new Grant.Terms(
+        requireNonNull(shard.offer).sentAt(), validMs, items, continues, rate != null, null);
   }
 
   void endRound() {

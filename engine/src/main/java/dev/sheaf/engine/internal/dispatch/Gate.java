@@ -5,7 +5,6 @@ import dev.sheaf.protocol.internal.config.Limit;
 import dev.sheaf.protocol.internal.config.Rate;
 import dev.sheaf.protocol.internal.wire.WaitReason;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -74,8 +73,7 @@ final class Gate {
     boolean opens = tokens >= (opensAt != 0 ? step(rate) : 1);
     allowance.limit(opens ? (long) Math.max(1, tokens / cost(rate)) : 0, WaitReason.RATE);
     if (rate.ofItems()) {
-      allowance.busyShards =
-          open.stream().map(Open::shard).collect(Collectors.toSet());
+      allowance.busyShards = open.stream().map(Open::shard).collect(Collectors.toSet());
     }
   }
 
@@ -135,7 +133,9 @@ final class Gate {
     return limit.concurrency() == 0 ? byRate : Math.min(byRate, limit.concurrency());
   }
 
-  /** The batch by which a shard may pass its grants is paid for afterwards, once its size is known. */
+  /**
+   * The batch by which a shard may pass its grants is paid for afterwards, once its size is known.
+   */
   private long itemsToPay(int shard, int jobs, Rate rate) {
     return awaits(shard)
         ? (long) Math.ceil(ITEMS_GRANTED * jobs * cost(rate))

@@ -35,7 +35,12 @@ public record Grant(
    * @param held in a grant of no jobs, the limit that holds the queue, for the shard to show
    */
   public record Terms(
-      long offeredAt, long validMs, long items, boolean continues, boolean paced, @Nullable WaitReason held) {}
+      long offeredAt,
+      long validMs,
+      long items,
+      boolean continues,
+      boolean paced,
+      @Nullable WaitReason held) {}
 
   /**
    * A worker runs its buffer by deadline, which would undo the turns. So all the jobs of one round

@@ -63,9 +63,15 @@ final class SlotsNeeded {
     if (restraints.stream().anyMatch(each -> each.throttledMs() > 0)) {
       ready = 0;
     } else if (restraints.stream().anyMatch(each -> each.untenantedMs() > 0)) {
-      ready = supplies.stream().flatMap(supply -> supply.lanes().stream()).filter(lane -> lane.lane().hasTenants()).mapToLong(Offer.Ready::size).sum();
+      ready =
+          supplies.stream()
+              .flatMap(supply -> supply.lanes().stream())
+              .filter(lane -> lane.lane().hasTenants())
+              .mapToLong(Offer.Ready::size)
+              .sum();
     }
-    if (restraints.stream().anyMatch(each -> each.throttledMs() + each.untenantedMs() > 0 || each.tenantsHeld())) {
+    if (restraints.stream()
+        .anyMatch(each -> each.throttledMs() + each.untenantedMs() > 0 || each.tenantsHeld())) {
       // Jobs arrive, but no slot could start them.
       slots = Math.min(slots, ready + supplies.stream().mapToLong(Offer.Supply::inFlight).sum());
     }

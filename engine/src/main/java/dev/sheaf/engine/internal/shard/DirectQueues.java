@@ -1,7 +1,4 @@
 package dev.sheaf.engine.internal.shard;
-import dev.sheaf.protocol.internal.wire.Failure;
-import java.util.Comparator;
-import java.util.Objects;
 
 import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.shard.state.QueueState;
@@ -10,8 +7,11 @@ import dev.sheaf.engine.internal.shard.state.TimeIndex;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.JobJson;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the ready jobs of direct queues to their topics. A job is complete once it is written. */
@@ -46,14 +46,22 @@ final class DirectQueues {
   /** Jobs are written as fast as they come, so tenants take no turns. */
   private static TimeIndex.@Nullable Entry next(ShardContext shard, QueueState queue, long now) {
     shard.queues.tenants.settle(now);
-    return Lane.ALL.stream().map(lane -> queue.lane(lane).first()).filter(Objects::nonNull).min(Comparator.naturalOrder()).orElse(null);
+    return Lane.ALL.stream()
+        .map(lane -> queue.lane(lane).first())
+        .filter(Objects::nonNull)
+        .min(Comparator.naturalOrder())
+        .orElse(null);
   }
 
   private static void write(ShardContext shard, StoredJob job, String topic, long now) {
     byte[] payload = shard.payloads.json(job);
     shard.lifecycle.dequeue(job, Events.Seal.DELAY, now);
     if (job.policy.large() != null) {
-      JobOutcomes.kill(shard, job, Failure.of("its queue has been made direct, and takes no large payload"), now);
+      JobOutcomes.kill(
+          shard,
+          job,
+          Failure.of("its queue has been made direct, and takes no large payload"),
+          now);
       return;
     }
     shard.lifecycle.complete(job, now);

@@ -88,7 +88,8 @@ final class Leasing {
     queue.itemsPassed = Math.max(0, items - mostItems);
     Rate rate = shard.limitsOf(queue.name).whole().rate();
     if (queue.itemsPassed > 0 && rate != null) {
-      shard.queues.owe(queue, now + (long) Math.min(Times.LAST_MS, queue.itemsPassed / rate.eachMs()));
+      shard.queues.owe(
+          queue, now + (long) Math.min(Times.LAST_MS, queue.itemsPassed / rate.eachMs()));
     }
     deliver(shard, grant, record);
   }

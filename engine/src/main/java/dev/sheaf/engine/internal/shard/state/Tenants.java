@@ -1,5 +1,4 @@
 package dev.sheaf.engine.internal.shard.state;
-import java.util.HashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import dev.sheaf.protocol.internal.wire.WaitReason;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -255,12 +255,16 @@ public final class Tenants {
     byte[] start = Table.TENANT.key().text(queue.name).toBytes();
     Map<String, byte[]> throttled = new HashMap<>();
     int[] left = {MOST_SEARCHED};
-    store.scan(start, Table.after(start), false, (key, value) -> {
-      if (Tagged.read(Table.open(value), Tenant.Stored.class).throttledUntil() != 0) {
-        throttled.put(new In(key, start.length, key.length).text(), value);
-      }
-      return --left[0] > 0 && throttled.size() < HEAD_ENTRIES;
-    });
+    store.scan(
+        start,
+        Table.after(start),
+        false,
+        (key, value) -> {
+          if (Tagged.read(Table.open(value), Tenant.Stored.class).throttledUntil() != 0) {
+            throttled.put(new In(key, start.length, key.length).text(), value);
+          }
+          return --left[0] > 0 && throttled.size() < HEAD_ENTRIES;
+        });
     throttled.keySet().removeAll(queue.tenants.keySet());
     throttled.forEach((name, value) -> admit(queue, name, value));
   }

@@ -1,4 +1,5 @@
 package dev.sheaf.cli.internal.demo;
+import java.util.concurrent.CountDownLatch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -54,6 +55,7 @@ final class Demo {
   private final DemoTotals ledger = new DemoTotals();
   private final BatchLines lines;
   private final List<WorkerRuntime> workers = new ArrayList<>();
+  private volatile CountDownLatch sending = new CountDownLatch(0);
 
   Demo(Terminal terminal, StopSignal stop, Gateway gateway, Configuration configuration) {
     this.terminal = terminal;
@@ -79,7 +81,7 @@ final class Demo {
       section(
           "Now %s come at once. While the workers are busy, the batches fill:"
               .formatted(Words.count(BURST_ENQUEUES, "enqueue")));
-      Feed.Totals totals = feed(List.of(workload.next(BURST_ENQUEUES)));
+      Feed.Totals totals = feedWhileBusy(workload.next(BURST_ENQUEUES));
       int status = finish(totals);
       new RateScene(terminal, stop).play(gateway.kafka().connection());
       section(
@@ -110,6 +112,16 @@ final class Demo {
     lines.endSection();
     terminal.note("");
     Stream.of(text).forEach(terminal::note);
+  }
+
+  /** The calls under way last until all is sent, so that a slow machine shows full batches too. */
+  private Feed.Totals feedWhileBusy(EnqueueSource burst) throws InterruptedException {
+    sending = new CountDownLatch(1);
+    try {
+      return feed(List.of(burst));
+    } finally {
+      sending.countDown();
+    }
   }
 
   private Feed.Totals feed(List<EnqueueSource> inputs) throws InterruptedException {
@@ -163,6 +175,7 @@ final class Demo {
     JobRunner handler =
         job -> {
           Thread.sleep(callTime.toMillis());
+          sending.await();
           ledger.ran(job);
           lines.show(job);
           return Outcome.done();

@@ -61,8 +61,6 @@ public final class Tenants {
           Comparator.<Tenant>comparingLong(tenant -> tenant.wakeAt)
               .thenComparing(tenant -> tenant.name)
               .thenComparing(tenant -> tenant.queue.name));
-  private final IntSupplier headEntries =
-      () -> Math.max(2, Math.min(1_024, HEAD_ENTRIES / Math.max(1, resident.size())));
 
   /** Where reading goes on; null if all are in memory. */
   private byte @Nullable [] cursor = Table.TENANT.key().toBytes();
@@ -329,6 +327,10 @@ public final class Tenants {
 
   private TenantTurns.Turn newTurn(Tenant tenant, Lane lane, int size) {
     return new TenantTurns.Turn(
-        store, Scope.of(tenant.queue.name, lane, tenant.name), size, headEntries);
+        store, Scope.of(tenant.queue.name, lane, tenant.name), size, this::headEntries);
+  }
+
+  private int headEntries() {
+    return Math.max(2, Math.min(1_024, HEAD_ENTRIES / Math.max(1, resident.size())));
   }
 }

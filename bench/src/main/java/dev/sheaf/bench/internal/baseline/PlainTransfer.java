@@ -97,7 +97,9 @@ public final class PlainTransfer {
             ByteBuffer whole = partial.remove(number);
             if (whole != null) {
               LargeTransfer.check(
-                  Binding.DEFAULT_MAPPER.readValue(whole.array(), Export.class), export);
+                  Binding.DEFAULT_MAPPER.readValue(
+                      whole.array(), whole.arrayOffset(), json.length, Export.class),
+                  export);
             }
             tally.see(number);
           }

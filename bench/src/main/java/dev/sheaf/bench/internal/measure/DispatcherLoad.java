@@ -2,8 +2,6 @@ package dev.sheaf.bench.internal.measure;
 
 import static java.util.Objects.requireNonNull;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.bench.internal.rig.ContenderRun;
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.dispatch.Grant;

@@ -20,7 +20,6 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -70,7 +69,7 @@ final class Mailbox implements AutoCloseable {
                 "group.protocol",
                 "classic",
                 "partition.assignment.strategy",
-                CooperativeStickyAssignor.class.getName()));
+                MailboxAssignor.class.getName()));
     consumer.subscribe(List.of(kafka.topics().batches(pool)), new Assignment());
     thread = Threads.named("mailbox").newThread(this::read);
   }

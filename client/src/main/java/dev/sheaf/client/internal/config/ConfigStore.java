@@ -4,6 +4,9 @@ import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.config.ConfigEntry;
+import dev.sheaf.protocol.internal.config.Configuration;
+import dev.sheaf.protocol.internal.config.SourceEntry;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +59,13 @@ public final class ConfigStore {
 
   /** Sets all these entries or none. Throws {@link ConfigRefusal}. */
   public ConfigChange apply(List<ConfigEntry> entries, Set<Mode> modes) {
+    for (SourceEntry source : Configuration.of(entries).sources().values()) {
+      try {
+        source.checkTopic(kafka.topics());
+      } catch (Refusal refusal) {
+        throw new ConfigRefusal("in sources." + source.name() + ": " + refusal.getMessage());
+      }
+    }
     return change(new ConfigEdit(entries, key -> modes.contains(Mode.PRUNE)), modes);
   }
 

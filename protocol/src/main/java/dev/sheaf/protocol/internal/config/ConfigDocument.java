@@ -198,7 +198,11 @@ public final class ConfigDocument {
                 .formatted(bytes, ENTRY_BYTES));
       }
       checkFilledIn("", entry.value());
-      TypeEntry type = Configuration.check(entry).type(name);
+      Configuration checked = Configuration.check(entry);
+      for (SourceEntry source : checked.sources().values()) {
+        FOLD_CHECKS.forEach(check -> check.check(source));
+      }
+      TypeEntry type = checked.type(name);
       if (type != null && type.customFold() != null) {
         BatchRule.Jq jq = type.customFold();
         FOLD_CHECKS.forEach(check -> check.check(jq));

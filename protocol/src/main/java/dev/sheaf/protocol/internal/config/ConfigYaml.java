@@ -32,7 +32,7 @@ final class ConfigYaml {
   private static final int LINE_CHARACTERS = 2 * ConfigDocument.ENTRY_BYTES;
 
   /** The fields whose value is text, whatever it looks like. */
-  private static final Set<String> NAMES = Set.of("queue", "tenant");
+  private static final Set<String> NAMES = Set.of("queue", "tenant", "topic");
 
   /** Here too a number is text. True is not: it would give all the type's jobs one key. */
   private static final Set<String> KEYS = Set.of("key", "unique_key");

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ public final class Configuration {
   private final List<ConfigEntry> entries;
   private final Map<String, TypeEntry> types = new HashMap<>();
   private final Map<String, QueueLimits> queues = new LinkedHashMap<>();
+  private final Map<String, SourceEntry> sources = new TreeMap<>();
   private final List<Problem> problems = new ArrayList<>();
   private final long version = VERSIONS.incrementAndGet();
 
@@ -85,6 +87,11 @@ public final class Configuration {
 
   public Map<String, QueueLimits> queues() {
     return Collections.unmodifiableMap(queues);
+  }
+
+  /** By name, sorted. */
+  public Map<String, SourceEntry> sources() {
+    return Collections.unmodifiableMap(sources);
   }
 
   public QueueLimits queue(String name) {
@@ -139,9 +146,6 @@ public final class Configuration {
 
   private void read(ConfigEntry entry) {
     checkSection(entry.section());
-    if (entry.section().equals(ConfigEntry.SOURCES)) {
-      throw refuse("this release has no sources; leave the section empty");
-    }
     String name = entry.name();
     try {
       Names.name("its name", name);
@@ -153,6 +157,8 @@ public final class Configuration {
     }
     if (entry.section().equals(ConfigEntry.TYPES)) {
       types.put(name, new TypeEntry(name, (ObjectNode) entry.value()));
+    } else if (entry.section().equals(ConfigEntry.SOURCES)) {
+      sources.put(name, SourceEntry.read(name, entry.value()));
     } else {
       queues.put(name, QueueEntry.read(entry.value()));
     }

@@ -13,6 +13,11 @@ public record Topics(String namespace) {
   /** No dots, so that one namespace's topics can never be taken for another's. */
   private static final Pattern PART = Pattern.compile("[a-zA-Z0-9][a-zA-Z0-9_-]{0,63}");
 
+  private static final Pattern PRIVATE =
+      Pattern.compile(
+          "enqueue|routed|results|commands|replies|grants|offers|leases|rejected|chunks|config"
+              + "|batches\\..+|service-.+-changelog");
+
   public static boolean isPart(String name) {
     return PART.matcher(name).matches();
   }
@@ -98,6 +103,12 @@ public record Topics(String namespace) {
   /** The Streams application id: the service's group, and the prefix of its transactional ids. */
   public String service() {
     return named("service");
+  }
+
+  /** Whether a topic carries the service's inner traffic: any of its own but dead and direct. */
+  public boolean isPrivate(String topic) {
+    return topic.startsWith(named(""))
+        && PRIVATE.matcher(topic.substring(named("").length())).matches();
   }
 
   private String named(String suffix) {

@@ -215,7 +215,7 @@ class ConfigDocumentTest {
           queues: /   a*: {}                                | line 2, in queues.a*: its name "a*" may not hold
           queues: /   a: /     concurrency: 2 /    rate: {} | line 4: not valid YAML
           queues: /   a: {} /   b / types: {}               | line 3: a name needs a colon
-          sources: /   a: {}                                | line 2, in sources.a: this release has no sources
+          sources: /   a: {}                                | line 2, in sources.a: topic is required
           types: /   a: /     order_key: k                  | line 3, in types.a: order_key can have no default
           types: /   a: /     unique_key: true              | line 3, in types.a: unique_key must be a string
           types: /   a: /     unique_while: ever            | line 3, in types.a: unique_while must be queued

@@ -47,6 +47,8 @@ class ConfigSchemaTest {
           rate: {jobs: 5, per: 1s, burst: 2}
           per_tenant: {concurrency: 1, rate: {items: 5, per: 1m}}
           tenants: {acme: {weight: 2, concurrency: 3, rate: {jobs: 1, per: 1d}}}
+      sources:
+        s: {topic: t, start: earliest, enqueue: ., format: registry, key_format: json, tombstones: keep, paused: true}
       """;
 
   private final JsonNode json =
@@ -61,14 +63,24 @@ class ConfigSchemaTest {
   @Test
   void schemaHasTheParsersFields() {
     Map.of(
-            "type", TypeEntry.FIELDS,
-            "type/properties/override", TypeOverride.FIELDS,
-            "type/properties/override/properties/batch", TypeOverride.BATCH_FIELDS,
-            "batch", BatchParser.FIELDS,
-            "queue", QueueEntry.FIELDS,
-            "queue/properties/per_tenant", QueueEntry.LIMIT,
-            "queue/properties/tenants/additionalProperties", QueueEntry.TENANT,
-            "rate", QueueEntry.RATE)
+            "type",
+            TypeEntry.FIELDS,
+            "type/properties/override",
+            TypeOverride.FIELDS,
+            "type/properties/override/properties/batch",
+            TypeOverride.BATCH_FIELDS,
+            "batch",
+            BatchParser.FIELDS,
+            "queue",
+            QueueEntry.FIELDS,
+            "queue/properties/per_tenant",
+            QueueEntry.LIMIT,
+            "queue/properties/tenants/additionalProperties",
+            QueueEntry.TENANT,
+            "source",
+            SourceEntry.FIELDS,
+            "rate",
+            QueueEntry.RATE)
         .forEach(
             (place, fields) ->
                 assertThat(json.at("/definitions/" + place + "/properties").properties())
@@ -94,7 +106,7 @@ class ConfigSchemaTest {
         .allMatch(
             change ->
                 change.matches(
-                    ".*(/per|/idempotency_window|list/max_latency) = 0|.*/queue = [-.\\d]+"));
+                    ".*(/per|/idempotency_window|list/max_latency) = 0|.*/(queue|topic) = [-.\\d]+"));
   }
 
   @Test

@@ -47,7 +47,7 @@ final class Builtins {
     return Set.copyOf(ALL.table.keySet());
   }
 
-  static Expression call(String name, List<Expression> args) throws JqException {
+  static Expression call(String name, List<Expression> args, JqUse use) throws JqException {
     String signature = name + "/" + args.size();
     Builtin builtin = ALL.table.get(signature);
     if (builtin != null) {
@@ -63,7 +63,7 @@ final class Builtins {
     throw new JqException(
         signature
             + (IMPURE.contains(name)
-                ? " is not available: a fold may depend only on $existing and $new"
+                ? " is not available: " + use.purityAdvice
                 : " is not defined; check the name and the number of arguments"));
   }
 

@@ -46,16 +46,23 @@ final class MeteredTree {
 
   private final NamesInScope names;
   private final int depth;
-  private final Set<String> prelude;
+  private final Whole whole;
 
-  /** {@code prelude} names the functions of the outermost scope. */
-  MeteredTree(NamesInScope names, Set<String> prelude) {
-    this(names, prelude, 0);
+  /**
+   * What all nodes of one expression share.
+   *
+   * @param prelude the functions of the outermost scope
+   * @param variablesRead gains the name of each variable that the expression reads
+   */
+  record Whole(JqUse use, Set<String> prelude, Set<String> variablesRead) {}
+
+  MeteredTree(NamesInScope names, Whole whole) {
+    this(names, whole, 0);
   }
 
-  private MeteredTree(NamesInScope names, Set<String> prelude, int depth) {
+  private MeteredTree(NamesInScope names, Whole whole, int depth) {
     this.names = names;
-    this.prelude = prelude;
+    this.whole = whole;
     this.depth = depth;
   }
 
@@ -91,7 +98,7 @@ final class MeteredTree {
   }
 
   private MeteredTree within(NamesInScope inner) {
-    return new MeteredTree(inner, prelude, depth + 1);
+    return new MeteredTree(inner, whole, depth + 1);
   }
 
   private Expression child(SyntaxNode node, String name) throws JqException {
@@ -157,8 +164,9 @@ final class MeteredTree {
 
   private Expression variable(String name) throws JqException {
     if (!names.has("$" + name)) {
-      throw new JqException("$" + name + " is not defined; the payloads are $existing and $new");
+      throw new JqException("$" + name + " is not defined; " + whole.use().variablesAdvice);
     }
+    whole.variablesRead().add(name);
     return new Metered(new VariableAccess(null, name), names.lookup(name));
   }
 
@@ -184,10 +192,10 @@ final class MeteredTree {
       return Nodes.constant(number);
     }
     String signature = name + "/" + args.size();
-    if (names.has(signature) || prelude.contains(signature)) {
+    if (names.has(signature) || whole.prelude().contains(signature)) {
       return scoped(name, all(args));
     }
-    return Builtins.call(name.equals(Respelling.NOTHING) ? "empty" : name, all(args));
+    return Builtins.call(name.equals(Respelling.NOTHING) ? "empty" : name, all(args), whole.use());
   }
 
   private Expression scoped(String name, List<Expression> args) {

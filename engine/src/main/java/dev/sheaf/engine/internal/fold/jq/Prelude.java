@@ -89,7 +89,8 @@ final class Prelude {
       try {
         SyntaxNode definition =
             new SyntaxNode(new SyntaxNode(Syntax.parse(line + " .")).list("qs").get(0));
-        new MeteredTree(NamesInScope.NONE, defined)
+        new MeteredTree(
+                NamesInScope.NONE, new MeteredTree.Whole(JqUse.FOLD, defined, new HashSet<>()))
             .function(definition)
             .apply(SCOPE, MeteredValues.NULL, none -> {});
         defined.add(MeteredTree.signature(definition));

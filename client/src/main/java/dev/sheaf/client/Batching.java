@@ -2,6 +2,7 @@ package dev.sheaf.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.protocol.internal.json.Json;
 import java.time.Duration;
 
@@ -21,6 +22,7 @@ public final class Batching {
    * default, enqueues fold together if their payloads are equal outside that list.
    */
   public static Batching list(String path, int limit) {
+    LeastVersions.check();
     return new Batching(Json.object().put("path", path).put("limit", limit));
   }
 

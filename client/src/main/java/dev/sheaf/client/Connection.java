@@ -1,5 +1,6 @@
 package dev.sheaf.client;
 
+import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ public final class Connection {
 
   /** Kafka's bootstrap servers, as {@code host:port}, separated by commas. */
   public static Connection to(String bootstrapServers) {
+    LeastVersions.check();
     return new Connection(bootstrapServers, "sheaf", Map.of(), Duration.ofSeconds(30));
   }
 

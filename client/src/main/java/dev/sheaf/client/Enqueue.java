@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.bind.Binding;
 import dev.sheaf.client.internal.bind.OffsetKeys;
+import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.client.internal.send.CheckedSettings;
 import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.client.internal.text.EnqueueText;
@@ -55,12 +56,14 @@ public final class Enqueue {
 
   /** The payload is anything that Jackson can write: a record, a map, a list, a tree, null. */
   public static Enqueue of(String type, @Nullable Object payload) {
+    LeastVersions.check();
     return new Enqueue(Json.object().put("type", type), null, null)
         .payload(Binding.DEFAULT_MAPPER, payload, null);
   }
 
   /** The JSON object that any Kafka producer could send. Throws {@link InvalidEnqueueException}. */
   public static Enqueue fromJson(String text) {
+    LeastVersions.check();
     if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
       throw new InvalidEnqueueException(
           new Refusal(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sheaf.client.internal.bind.Binding;
 import dev.sheaf.client.internal.bind.PayloadClass;
+import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.client.internal.send.CheckedSettings;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.protocol.internal.enqueue.BatchParser;
@@ -49,6 +50,7 @@ public final class JobKind<P> {
 
   /** Payloads are bound by Jackson, with {@code java.time} support; unknown members are ignored. */
   public static <P> JobKind<P> of(String type, Class<P> payloadType) {
+    LeastVersions.check();
     return of(type, payloadType, Binding.DEFAULT_MAPPER);
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.Arrays;
 
@@ -18,6 +19,7 @@ public final class Key {
 
   /** This text, up to 255 bytes. As a unique key it is shared by all types and queues. */
   public static Key of(String text) {
+    LeastVersions.check();
     return new Key(TextNode.valueOf(requireNonNull(text)));
   }
 
@@ -33,6 +35,7 @@ public final class Key {
 
   /** Derived from the whole payload. */
   public static Key wholePayload() {
+    LeastVersions.check();
     return new Key(Json.object());
   }
 
@@ -41,6 +44,7 @@ public final class Key {
   }
 
   private static Key derived(String field, String... paths) {
+    LeastVersions.check();
     ObjectNode json = Json.object();
     Arrays.stream(paths).forEach(json.putArray(field)::add);
     return new Key(json);

@@ -6,6 +6,7 @@ import dev.sheaf.client.Job;
 import dev.sheaf.client.JobKind;
 import dev.sheaf.client.SheafClient;
 import dev.sheaf.client.internal.chunk.BrokenPayloadException;
+import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.engine.internal.memory.MemoryCluster;
@@ -87,6 +88,7 @@ public final class TestSheaf {
 
   /** With a clock that starts at {@code start}, after 1973, and with these queues direct. */
   public static TestSheaf create(Instant start, String... directQueues) {
+    LeastVersions.check();
     if (start.isBefore(Instant.parse("1974-01-01T00:00:00Z"))
         || start.isAfter(Instant.parse("2200-01-01T00:00:00Z"))) {
       throw new IllegalArgumentException(

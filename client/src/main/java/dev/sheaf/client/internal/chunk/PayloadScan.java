@@ -141,10 +141,15 @@ final class PayloadScan {
       } finally {
         stoppedAt = parser.currentLocation().getByteOffset();
       }
-    } catch (StreamConstraintsException | NumberFormatException e) {
-      throw damaged("a number or a name is too long, near byte " + stoppedAt);
-    } catch (IOException e) {
-      throw damaged("it is not valid JSON, near byte " + stoppedAt);
+    } catch (IOException | NumberFormatException e) {
+      boolean tooLong =
+          e instanceof StreamConstraintsException
+              || e instanceof NumberFormatException
+              || e.getCause() instanceof NumberFormatException;
+      throw damaged(
+          (tooLong ? "a number or a name is too long" : "it is not valid JSON")
+              + ", near byte "
+              + stoppedAt);
     }
   }
 

@@ -143,6 +143,12 @@ public final class KafkaClients {
             new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
   }
 
+  /** Closes a consumer within {@code limit}. */
+  @SuppressWarnings("deprecation") // Its successor came with kafka-clients 4.1.
+  public static void close(KafkaConsumer<?, ?> consumer, Duration limit) {
+    consumer.close(limit);
+  }
+
   /** The user's properties over {@code defaults}, and {@code required} over both. */
   public Map<String, Object> config(Map<String, Object> defaults, Map<String, Object> required) {
     Map<String, Object> config = new HashMap<>(defaults);

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -65,7 +64,7 @@ public final class RejectedLog {
     } catch (KafkaException e) {
       throw kafka.explain(e);
     } finally {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      KafkaClients.close(consumer, Duration.ZERO);
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 
 class PackerTest {
@@ -37,7 +38,7 @@ class PackerTest {
     assertThat(
             sent.stream()
                 .filter(record -> record.partition == 1)
-                .flatMap(record -> record.enqueues.valueStream())
+                .flatMap(record -> StreamSupport.stream(record.enqueues.spliterator(), false))
                 .map(JsonNode::asInt))
         .isEqualTo(IntStream.range(0, 1_200).map(i -> 2 * i + 1).boxed().toList());
   }

@@ -28,6 +28,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * The engine in memory, as a plain producer, a worker and an operator see it. In the JSON that
@@ -79,7 +80,9 @@ public class MemoryService {
 
   /** The payload of a job that is a list of integers. */
   public static List<Integer> items(JobView job) {
-    return Json.read(job.payload()).valueStream().map(JsonNode::asInt).toList();
+    return StreamSupport.stream(Json.read(job.payload()).spliterator(), false)
+        .map(JsonNode::asInt)
+        .toList();
   }
 
   /** The answers to the enqueues of one record, in their order. */

@@ -120,7 +120,7 @@ public record PayloadRef(
     if (!list.isArray()
         || list.isEmpty()
         || list.size() > Limits.CHUNKS_IN_PAYLOAD
-        || !list.valueStream().allMatch(PayloadRef::isOffset)) {
+        || !IntStream.range(0, list.size()).allMatch(i -> isOffset(list.get(i)))) {
       throw fields.refuse(
           "offsets",
           "must list the offsets of 1 to "
@@ -128,7 +128,7 @@ public record PayloadRef(
               + " chunks, not "
               + Json.show(list));
     }
-    return list.valueStream().map(JsonNode::longValue).toList();
+    return IntStream.range(0, list.size()).mapToObj(i -> list.get(i).longValue()).toList();
   }
 
   private static boolean isOffset(JsonNode value) {

@@ -7,13 +7,16 @@ import com.fasterxml.jackson.core.exc.StreamReadException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Says why some text is not one JSON value. Jackson's own messages advise on its settings and
- * change between its versions, so only the type and place of its exception are used.
+ * change between its versions, so the fault is told from the type and place of its exception.
  */
 public final class JsonFault extends IOException {
   private static final long serialVersionUID = 1L;
+  private static final Pattern UNKNOWN_WORD = Pattern.compile("Unrecognized token '(\\w+)'");
 
   /** What is wrong, for callers that have better words than the message. */
   public enum Kind {
@@ -68,11 +71,22 @@ public final class JsonFault extends IOException {
       }
       String text = new String(utf8, offset, length, StandardCharsets.UTF_8);
       int index = new String(utf8, offset, at, StandardCharsets.UTF_8).length();
-      return new JsonFault(Kind.SYNTAX, "", Unexpected.at(text, index).toString());
+      return new JsonFault(
+          Kind.SYNTAX, "", Unexpected.at(text, startOfWord(read, text, index)).toString());
     }
     return isTooDeep(parser)
         ? new JsonFault(Kind.TOO_DEEP, "", "it is nested too deeply")
         : new JsonFault(Kind.TOO_LONG, "", "a number or a name is too long");
+  }
+
+  /** Earlier versions of Jackson place an unknown word where they stopped reading, past its end. */
+  private static int startOfWord(StreamReadException e, String text, int index) {
+    Matcher unknown = UNKNOWN_WORD.matcher(String.valueOf(e.getOriginalMessage()));
+    if (!unknown.lookingAt()) {
+      return index;
+    }
+    int start = text.lastIndexOf(unknown.group(1), index);
+    return start >= 0 && index - start <= unknown.group(1).length() + 1 ? start : index;
   }
 
   /** Whether nesting is the limit that stopped a parser. */

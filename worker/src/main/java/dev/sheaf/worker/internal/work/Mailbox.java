@@ -24,6 +24,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +42,6 @@ final class Mailbox implements AutoCloseable {
   private final PoolMember member;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final NavigableSet<Integer> owned = new TreeSet<>();
-  private final Map<TopicPartition, OffsetAndMetadata> read = new HashMap<>();
   private final Thread thread;
   private int mailbox = WorkRequest.NO_MAILBOX;
   private Map<TopicPartition, OffsetAndMetadata> readEarlier = Map.of();
@@ -88,9 +88,7 @@ final class Mailbox implements AutoCloseable {
     try {
       long committedAt = System.nanoTime();
       while (!closed) {
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(100));
-        noteRead(records);
-        deliver(records);
+        deliver(consumer.poll(Duration.ofMillis(100)));
         if (System.nanoTime() - committedAt > TimeUnit.SECONDS.toNanos(1)) {
           committedAt = System.nanoTime();
           commit();
@@ -101,7 +99,7 @@ final class Mailbox implements AutoCloseable {
     } catch (Throwable thrown) {
       member.fail(Crash.of(thrown));
     } finally {
-      consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(BRIEF));
+      KafkaClients.close(consumer, BRIEF);
     }
   }
 
@@ -128,16 +126,21 @@ final class Mailbox implements AutoCloseable {
     }
   }
 
-  private void noteRead(ConsumerRecords<byte[], byte[]> records) {
-    for (TopicPartition partition : records.partitions()) {
-      List<ConsumerRecord<byte[], byte[]>> polled = records.records(partition);
-      if (!polled.isEmpty()) {
-        read.put(partition, new OffsetAndMetadata(polled.get(polled.size() - 1).offset() + 1));
+  /**
+   * How far each partition is read. Unlike the records' offsets, that passes transaction markers.
+   */
+  private Map<TopicPartition, OffsetAndMetadata> positions() {
+    Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
+    for (TopicPartition partition : consumer.assignment()) {
+      try {
+        positions.put(
+            partition, new OffsetAndMetadata(consumer.position(partition, Duration.ZERO)));
+      } catch (TimeoutException e) {
+        LOG.debug(
+            "The position in {} is being looked up; a later commit will have it", partition, e);
       }
     }
-    // These offsets also skip transaction markers. The loop above is still needed, because a
-    // user's interceptor may have dropped them.
-    read.putAll(records.nextOffsets());
+    return positions;
   }
 
   /**
@@ -147,7 +150,7 @@ final class Mailbox implements AutoCloseable {
    */
   private void commit() {
     Map<TopicPartition, OffsetAndMetadata> due = readEarlier;
-    readEarlier = Map.copyOf(read);
+    readEarlier = positions();
     if (!due.isEmpty() && !due.equals(committed)) {
       consumer.commitAsync(due, (unused, failure) -> committed = failure == null ? due : Map.of());
     }
@@ -187,7 +190,6 @@ final class Mailbox implements AutoCloseable {
     @Override
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
       partitions.forEach(partition -> owned.remove(partition.partition()));
-      partitions.forEach(read::remove);
       readEarlier = Map.of();
       choose();
     }

@@ -26,7 +26,8 @@ public final class OfferTail implements AutoCloseable {
   /** A shard that is behind says so again within this time. */
   private static final long HOLDS_NANOS = 150_000_000;
 
-  private static final int READ_EVERY_MS = 50;
+  /** The rest after each read. An offer is then at most twice as old when it is seen. */
+  private static final long REST_NANOS = 25_000_000;
 
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Thread reader;
@@ -43,9 +44,7 @@ public final class OfferTail implements AutoCloseable {
                 "auto.offset.reset",
                 "latest",
                 "fetch.min.bytes",
-                1 << 20,
-                "fetch.max.wait.ms",
-                READ_EVERY_MS));
+                1));
     consumer.assign(List.of(new TopicPartition(kafka.topics().offers(), 0)));
     reader = Threads.start("offers", this::read);
   }
@@ -64,6 +63,7 @@ public final class OfferTail implements AutoCloseable {
     try {
       while (true) {
         readOnce();
+        LockSupport.parkNanos(REST_NANOS);
       }
     } catch (WakeupException closed) {
       consumer.close(CloseOptions.timeout(Duration.ZERO));

@@ -40,7 +40,7 @@ public final class ValveConsumer extends KafkaConsumer<byte[], byte[]> {
   /** The partitions that are paused only for the poll under way, because enough of them is held. */
   private final Set<TopicPartition> full = new HashSet<>();
 
-  private long polledAt = System.nanoTime();
+  private final PollWait wait = new PollWait(System.nanoTime());
 
   /** {@code laps} is called on the stream thread. */
   public ValveConsumer(
@@ -59,14 +59,12 @@ public final class ValveConsumer extends KafkaConsumer<byte[], byte[]> {
     Laps ofThread = laps.get();
     boolean hasWork = ofThread.end();
     try {
-      // A busy thread also waits a little: a large answer from the broker takes many reads.
-      Duration brief = Duration.ofNanos((System.nanoTime() - polledAt) / 10);
-      fetch((hasWork || valve.hasLeftOver()) && brief.compareTo(timeout) < 0 ? brief : timeout);
+      fetch(wait.next(timeout.toNanos(), hasWork || valve.hasLeftOver(), System.nanoTime()));
     } finally {
       super.resume(full);
       full.clear();
       ofThread.begin();
-      polledAt = System.nanoTime();
+      wait.polled(!held.isEmpty(), System.nanoTime());
     }
     return release(valve);
   }
@@ -128,7 +126,7 @@ public final class ValveConsumer extends KafkaConsumer<byte[], byte[]> {
     }
   }
 
-  private void fetch(Duration timeout) {
+  private void fetch(long waitNanos) {
     long enough =
         Math.max(
             LEAST_BYTES_OF_PARTITION,
@@ -136,7 +134,7 @@ public final class ValveConsumer extends KafkaConsumer<byte[], byte[]> {
     held.forEach((partition, records) -> pauseIfFull(partition, records, enough));
 
     ConsumerRecords<byte[], byte[]> fetched;
-    long end = System.nanoTime() + timeout.toNanos();
+    long end = System.nanoTime() + waitNanos;
     do {
       fetched = super.poll(Duration.ofNanos(Math.max(0, end - System.nanoTime())));
       if (!fetched.nextOffsets().keySet().containsAll(fetched.partitions())) {

@@ -31,11 +31,17 @@ final class Instance {
   private final StopSignal stop;
   private final HttpSettings http;
 
-  /** Fails at once if the HTTP port is taken, before this instance disturbs a running cluster. */
+  /**
+   * Fails at once if the HTTP port is taken or a file for TLS is unfit, before this instance
+   * disturbs a running cluster.
+   */
   Instance(Terminal terminal, StopSignal stop, HttpSettings http) {
     this.terminal = terminal;
     this.stop = stop;
     this.http = http;
+    if (http.tls() != null) {
+      http.tls().check();
+    }
     try {
       new ServerSocket(http.port(), 1, InetAddress.getByName(http.host())).close();
     } catch (IOException e) {
@@ -64,10 +70,11 @@ final class Instance {
       Threads.start("service-end", () -> join(service, over));
       if (awaitReady(service, over)) {
         terminal.note(
-            "Sheaf is ready: Kafka at %s, namespace %s, dashboard and API at http://%s, %s"
+            "Sheaf is ready: Kafka at %s, namespace %s, dashboard and API at %s://%s, %s"
                 .formatted(
                     connection.bootstrapServers(),
                     connection.namespace(),
+                    http.scheme(),
                     address(api.port()),
                     data));
       }

@@ -3,6 +3,7 @@ package dev.sheaf.cli.internal.serve;
 import dev.sheaf.cli.internal.flags.FlagValues;
 import dev.sheaf.client.Connection;
 import dev.sheaf.streamapp.internal.http.HttpSettings;
+import dev.sheaf.streamapp.internal.http.tls.TlsFiles;
 import dev.sheaf.streamapp.internal.service.ServiceSettings;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,7 +55,7 @@ final class ServiceFlags {
       names = "--http-host",
       paramLabel = "HOST",
       description =
-          "Default: 127.0.0.1. An address beyond loopback needs --http-token or --http-no-auth.")
+          "Default: 127.0.0.1. An address beyond loopback needs --http-token, --http-client-ca or --http-no-auth.")
   String httpHost = HttpSettings.DEFAULT_HOST;
 
   @Option(
@@ -69,6 +70,32 @@ final class ServiceFlags {
       paramLabel = "TOKEN",
       description = "The bearer token that requests need. Prefer the variable: ps shows flags.")
   @Nullable String httpToken;
+
+  @Option(
+      names = "--http-read-token",
+      paramLabel = "TOKEN",
+      description = "A second bearer token, which can look but change nothing and take no job.")
+  @Nullable String httpReadToken;
+
+  @Option(
+      names = "--http-tls-cert",
+      paramLabel = "FILE",
+      description =
+          "Serve TLS with this PEM certificate and its chain. Read again when it changes.")
+  @Nullable Path httpTlsCert;
+
+  @Option(
+      names = "--http-tls-key",
+      paramLabel = "FILE",
+      description = "The certificate's PEM key, with no passphrase.")
+  @Nullable Path httpTlsKey;
+
+  @Option(
+      names = "--http-client-ca",
+      paramLabel = "FILE",
+      description =
+          "Demand a client certificate from one of these PEM authorities, in place of --http-token.")
+  @Nullable Path httpClientCa;
 
   @Option(names = "--http-no-auth", description = "Serve beyond loopback without a token.")
   boolean httpNoAuth;
@@ -89,6 +116,14 @@ final class ServiceFlags {
 
   HttpSettings http() {
     return FlagValues.checked(
-        command, () -> new HttpSettings(httpHost, httpPort, httpToken, httpNoAuth));
+        command,
+        () ->
+            new HttpSettings(
+                httpHost,
+                httpPort,
+                httpToken,
+                httpNoAuth,
+                httpReadToken,
+                TlsFiles.ofFlags(httpTlsCert, httpTlsKey, httpClientCa)));
   }
 }

@@ -71,7 +71,9 @@ class RoutesIT {
                               new Route(
                                   method.toUpperCase(Locale.ROOT),
                                   path,
-                                  operation.has("security"),
+                                  operation.has("security")
+                                      ? Route.Needs.NOTHING
+                                      : Route.Needs.CHANGE,
                                   parameters,
                                   null)));
                     }));

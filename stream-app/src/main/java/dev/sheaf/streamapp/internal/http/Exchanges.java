@@ -83,8 +83,8 @@ final class Exchanges {
         HandlerType.findOrCreate(method),
         route.path(),
         context -> {
-          guard.check(context, route.open());
-          Call call = new Call(context, route, budget.share());
+          boolean mayChange = guard.check(context, route.needs()) == Route.Needs.CHANGE;
+          Call call = new Call(context, route, budget.share(), mayChange);
           context.future(
               () -> {
                 answer(route, call);
@@ -112,7 +112,7 @@ final class Exchanges {
 
   private void refuse(Context context, Response refusal) {
     try {
-      guard.check(context, false);
+      guard.check(context, Route.Needs.READ);
       PendingAnswer.write(context, refusal);
     } catch (HttpFailure e) {
       PendingAnswer.write(context, explain(e));

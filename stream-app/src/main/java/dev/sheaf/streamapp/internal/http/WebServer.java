@@ -5,6 +5,7 @@ import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.http.call.BodyBudget;
 import dev.sheaf.streamapp.internal.http.call.Format;
 import dev.sheaf.streamapp.internal.http.call.Route;
+import dev.sheaf.streamapp.internal.http.tls.ServerTls;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -17,23 +18,27 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
+import org.eclipse.jetty.alpn.server.ALPNServerConnectionFactory;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.http2.server.HTTP2CServerConnectionFactory;
+import org.eclipse.jetty.http2.server.HTTP2ServerConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves routes over HTTP/1.1 and cleartext HTTP/2, on one port. */
+/** Serves routes over HTTP/1.1 and HTTP/2 on one port, in cleartext or with TLS. */
 final class WebServer implements AutoCloseable {
   /** A connection on which no byte moves for this long is closed. */
   private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(30);
@@ -46,11 +51,16 @@ final class WebServer implements AutoCloseable {
   private static final int MAX_STREAMS_IN_CONNECTION = 1_024;
 
   private final Javalin javalin;
+  private final @Nullable ServerTls tls;
 
-  /** Throws {@link SheafException} if it cannot listen. */
+  /** Throws {@link SheafException} if it cannot listen, or use the files for TLS. */
   WebServer(HttpSettings settings, List<Route> routes) {
+    tls = settings.tls() == null ? null : new ServerTls(settings.tls());
     ServerSocketChannel socket = listen(settings);
     javalin = Javalin.create(config -> configure(config, settings, routes, socket)).start();
+    if (tls != null) {
+      tls.watch();
+    }
   }
 
   int port() {
@@ -60,6 +70,9 @@ final class WebServer implements AutoCloseable {
   /** Answers the requests in progress first, so that no sender of an enqueue is left in doubt. */
   @Override
   public void close() {
+    if (tls != null) {
+      tls.close();
+    }
     try {
       javalin.stop();
     } catch (JavalinException e) {
@@ -67,7 +80,7 @@ final class WebServer implements AutoCloseable {
     }
   }
 
-  private static void configure(
+  private void configure(
       JavalinConfig config, HttpSettings settings, List<Route> routes, ServerSocketChannel socket) {
     QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 4);
     threads.setName("sheaf-http");
@@ -89,7 +102,7 @@ final class WebServer implements AutoCloseable {
     config.jetty.modifyServletContextHandler(
         handler -> handler.getServletHandler().setDecodeAmbiguousURIs(true));
     config.jetty.addConnector((server, http) -> connector(server, http, socket));
-    new Exchanges(new AccessCheck(settings), threads).install(config.routes, routes);
+    new Exchanges(new AccessCheck(settings, tls), threads).install(config.routes, routes);
   }
 
   /** Binds before Jetty starts, so that a busy port leaves nothing behind to stop. */
@@ -111,7 +124,7 @@ final class WebServer implements AutoCloseable {
     }
   }
 
-  private static ServerConnector connector(
+  private ServerConnector connector(
       Server server, HttpConfiguration http, ServerSocketChannel socket) {
     http.setSendServerVersion(false);
     http.setRequestHeaderSize(MAX_HEADER_BYTES);
@@ -120,13 +133,26 @@ final class WebServer implements AutoCloseable {
     http.setHeaderCacheCaseSensitive(true);
     // A queue's name may hold an escaped slash, dot or percent sign. No path names a file.
     http.setUriCompliance(UriCompliance.from(UriCompliance.AMBIGUOUS_VIOLATIONS));
-    HTTP2CServerConnectionFactory h2c = new HTTP2CServerConnectionFactory(http);
-    h2c.setMaxConcurrentStreams(MAX_STREAMS_IN_CONNECTION);
+    HTTP2ServerConnectionFactory h2 =
+        tls == null
+            ? new HTTP2CServerConnectionFactory(http)
+            : new HTTP2ServerConnectionFactory(http);
+    h2.setMaxConcurrentStreams(MAX_STREAMS_IN_CONNECTION);
     // Bodies that wait their turn each keep a stream's window unread. Jetty reopens the
-    // connection's
-    // only when half of it has been read, so they must stay well below that, or all would stall.
-    h2c.setInitialSessionRecvWindow(3 * BodyBudget.MOST_WAITING * h2c.getInitialStreamRecvWindow());
-    ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http), h2c);
+    // connection's only when half of it has been read, so they must stay well below that, or all
+    // would stall.
+    h2.setInitialSessionRecvWindow(3 * BodyBudget.MOST_WAITING * h2.getInitialStreamRecvWindow());
+    HttpConnectionFactory h1 = new HttpConnectionFactory(http);
+    ServerConnector connector;
+    if (tls == null) {
+      connector = new ServerConnector(server, h1, h2);
+    } else {
+      // No check of the host's name: probes and scrapers call a pod by its address.
+      http.addCustomizer(new SecureRequestCustomizer(false));
+      ALPNServerConnectionFactory alpn = new ALPNServerConnectionFactory("h2", "http/1.1");
+      alpn.setDefaultProtocol(h1.getProtocol());
+      connector = new ServerConnector(server, tls.jetty(), alpn, h2, h1);
+    }
     connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
     connector.setShutdownIdleTimeout(IDLE_TIMEOUT_WHILE_DRAINING.toMillis());
     try {

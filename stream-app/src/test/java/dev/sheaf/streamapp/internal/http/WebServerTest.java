@@ -68,10 +68,10 @@ class WebServerTest {
     routes.add(Route.post("/echo", call -> Response.ok(call.bodyWithAnyText()).now()));
     routes.add(Route.post("/large", call -> Response.ok(call.enqueues(Json::read)).now()));
     routes.add(
-        Route.get(
+        Route.read(
             "/names/{name}/x", call -> Response.ok(TextNode.valueOf(call.path("name"))).now()));
     routes.add(
-        Route.get(
+        Route.read(
             "/broken", call -> CompletableFuture.failedFuture(new IllegalStateException("inner"))));
     routes.add(
         Route.delete(
@@ -278,7 +278,7 @@ class WebServerTest {
     CompletableFuture<Response> answer = new CompletableFuture<>();
     CompletableFuture<Void> asked = new CompletableFuture<>();
     Route slow =
-        Route.get(
+        Route.read(
             "/slow",
             call -> {
               asked.complete(null);
@@ -310,7 +310,7 @@ class WebServerTest {
     CompletableFuture<Response> answer = new CompletableFuture<>();
     CompletableFuture<ServletApiRequest> asked = new CompletableFuture<>();
     Route slow =
-        Route.get(
+        Route.read(
             "/s",
             call -> {
               asked.complete(

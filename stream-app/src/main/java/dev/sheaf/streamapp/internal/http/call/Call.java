@@ -15,8 +15,10 @@ public final class Call {
   private final Query query;
   private final BodyBudget.Share share;
   private final RequestBody body;
+  private final boolean mayChange;
 
-  public Call(Context context, Route route, BodyBudget.Share share) {
+  public Call(Context context, Route route, BodyBudget.Share share, boolean mayChange) {
+    this.mayChange = mayChange;
     this.context = context;
     this.route = route;
     this.query = new Query(context.queryString(), route.parameters());
@@ -27,6 +29,11 @@ public final class Call {
   /** For a route whose answer is large. It is held until the answer is written. */
   public BodyBudget.Share share() {
     return share;
+  }
+
+  /** False for the read-only token, and for every caller of an open route. */
+  public boolean mayChange() {
+    return mayChange;
   }
 
   public Query query() {

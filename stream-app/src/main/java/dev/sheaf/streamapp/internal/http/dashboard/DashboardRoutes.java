@@ -43,10 +43,10 @@ public final class DashboardRoutes implements AutoCloseable {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/", call -> Assets.page().now()).withoutToken(),
-        Route.get("/dashboard/assets/{name}", call -> Assets.file(call.path("name")).now())
+        Route.read("/", call -> Assets.page().now()).withoutToken(),
+        Route.read("/dashboard/assets/{name}", call -> Assets.file(call.path("name")).now())
             .withoutToken(),
-        Route.get(
+        Route.read(
             "/dashboard/api/queues",
             call ->
                 queries
@@ -55,14 +55,14 @@ public final class DashboardRoutes implements AutoCloseable {
                         shards ->
                             DashboardJson.queues(namespace, System.currentTimeMillis(), shards))
                     .thenApply(Response::ok)),
-        Route.get(
+        Route.read(
             "/dashboard/api/jobs/{id}",
             call -> stored(call.id()).thenApply(HttpJob::of).thenApply(Response::ok)),
-        Route.get("/dashboard/api/jobs/{id}/payload", this::payload),
-        Route.get(
+        Route.read("/dashboard/api/jobs/{id}/payload", this::payload),
+        Route.read(
             "/dashboard/api/workers",
             call -> workers.get().thenApply(DashboardJson::workers).thenApply(Response::ok)),
-        Route.get(
+        Route.read(
             "/dashboard/api/rejected",
             call -> refusals.get().thenApply(DashboardJson::rejected).thenApply(Response::ok)));
   }

@@ -64,12 +64,12 @@ public final class ConfigRoutes implements AutoCloseable {
   public List<Route> routes() {
     List<String> ofChange = List.of("force", "dry_run");
     return List.of(
-        Route.get(
+        Route.read(
             "/config", call -> later(() -> Response.ok(ConfigDocument.toTree(store.get().list())))),
         Route.put("/config", call -> put(call, ConfigDocument::parse))
             .taking(List.of("prune"))
             .taking(ofChange),
-        Route.get(ENTRY, this::getEntry),
+        Route.read(ENTRY, this::getEntry),
         Route.put(ENTRY, this::putEntry).taking(ofChange),
         Route.delete(ENTRY, this::deleteEntry).taking(ofChange));
   }

@@ -34,11 +34,11 @@ public final class JobRoutes {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/jobs/{id}", this::get),
+        Route.read("/jobs/{id}", this::get),
         Route.delete("/jobs/{id}", call -> delete(call.id())),
         Route.post("/jobs/{id}/retry", call -> retry(call.id())),
-        Route.get("/jobs/{id}/errors", this::errors).taking(Paging.PARAMETERS),
-        Route.get("/jobs/{id}/errors/{attempt}", call -> error(call.id(), call.path("attempt"))));
+        Route.read("/jobs/{id}/errors", this::errors).taking(Paging.PARAMETERS),
+        Route.read("/jobs/{id}/errors/{attempt}", call -> error(call.id(), call.path("attempt"))));
   }
 
   private CompletableFuture<Response> get(Call call) {

@@ -26,8 +26,8 @@ public final class QueueRoutes {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/queues", call -> queries.queues().thenApply(QueueRoutes::names)),
-        Route.get(
+        Route.read("/queues", call -> queries.queues().thenApply(QueueRoutes::names)),
+        Route.read(
             "/queues/{name}/tenants",
             call -> queries.tenants(call.path("name")).thenApply(QueueRoutes::tenants)),
         Route.post("/queues/{name}/pause", call -> setPaused(call, true)),

@@ -25,8 +25,8 @@ public final class SelectionRoutes {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/jobs", this::list).taking(Query.FILTERS).taking(Paging.PARAMETERS),
-        Route.get("/jobs/count", tally("count", queries::count)).taking(Query.FILTERS),
+        Route.read("/jobs", this::list).taking(Query.FILTERS).taking(Paging.PARAMETERS),
+        Route.read("/jobs/count", tally("count", queries::count)).taking(Query.FILTERS),
         Route.delete("/jobs", tally("deleted", queries::deleteAll)).taking(Query.FILTERS),
         Route.post("/jobs/retry", tally("retried", queries::retryAll)).taking(Query.FILTERS));
   }

@@ -35,12 +35,15 @@ public final class StatusRoutes {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/health", call -> ok().now()).withoutToken(),
-        Route.get("/ready", call -> okUnless(whyNotReady).now()).withoutToken(),
-        Route.get("/caught-up", call -> okUnless(whyNotCaughtUp).now()).withoutToken(),
-        Route.get("/metrics", call -> metrics().now()).withoutToken(),
-        Route.get("/version", call -> version().now()),
-        Route.get("/openapi.json", call -> openApi().now()));
+        Route.read("/health", call -> ok().now()).withoutToken(),
+        Route.read("/ready", call -> okUnless(whyNotReady).now()).withoutToken(),
+        Route.read("/caught-up", call -> okUnless(whyNotCaughtUp).now()).withoutToken(),
+        Route.read("/metrics", call -> metrics().now()).withoutToken(),
+        Route.read(
+            "/access",
+            call -> Response.ok(Json.object().put("read_only", !call.mayChange())).now()),
+        Route.read("/version", call -> version().now()),
+        Route.read("/openapi.json", call -> openApi().now()));
   }
 
   private static Response ok() {

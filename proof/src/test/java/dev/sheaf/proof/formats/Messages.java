@@ -25,6 +25,7 @@ import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.AsideView;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.Criteria;
 import dev.sheaf.protocol.internal.wire.ErrorView;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.Frame;
@@ -34,9 +35,11 @@ import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Range;
 import dev.sheaf.protocol.internal.wire.Reply;
 import dev.sheaf.protocol.internal.wire.Request;
 import dev.sheaf.protocol.internal.wire.Result;
+import dev.sheaf.protocol.internal.wire.Scanned;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.TenantView;
 import dev.sheaf.protocol.internal.wire.Topics;
@@ -245,6 +248,11 @@ public final class Messages {
       Request request = new Request(caller, 30_000, command);
       all.put("request-" + name(command), new Sample(Frame.REQUEST, request, request.encode()));
     }
+    Criteria criteria =
+        new Criteria("s", "c", ".a", "te", "b", "o", "u", new Range(1, 2), new Range(3, 4));
+    Request search =
+        new Request(caller, 30_000, new Command.ListJobs(FILTER.with(criteria), 4, true, 0, false));
+    all.put("search", new Sample(Frame.REQUEST, search, search.encode()));
   }
 
   private void addReplies(Map<String, Sample> all) {
@@ -263,6 +271,8 @@ public final class Messages {
         new QueueView("q", false, queue.jobs(), queue.items(), 11, 16, queue.flow(), null, 0);
     Reply late = new Reply(caller, new Answer.Queues(List.of(blocked), 17));
     all.put("late-queues", new Sample(Frame.REPLY, late, late.encode()));
+    Reply found = new Reply(caller, new Answer.Page(List.of(), 5, new Scanned(4, 3, 2, 1)));
+    all.put("scanned-page", new Sample(Frame.REPLY, found, found.encode()));
     for (Answer answer :
         List.of(
             new Answer.Accepted(JOB, true, false),

@@ -4,7 +4,6 @@ import dev.sheaf.cli.internal.console.CommandFailure;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.client.internal.query.JobQueries;
-import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import java.io.IOException;
@@ -46,7 +45,7 @@ public final class DeleteCommand extends Repair {
   @Override
   long many(JobQueries queries, JobFilter filter) throws IOException {
     if (!yes) {
-      long matches = Channel.await(queries.count(filter));
+      long matches = scan(queries, watched -> watched.count(filter));
       if (matches == 0) {
         return 0;
       }
@@ -55,6 +54,6 @@ public final class DeleteCommand extends Repair {
         throw new CommandFailure("nothing was deleted");
       }
     }
-    return swept(queries.deleteAll(filter));
+    return swept(queries, watched -> watched.deleteAll(filter));
   }
 }

@@ -8,12 +8,14 @@ import dev.sheaf.cli.internal.flags.KafkaFlags;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.query.ConflictException;
 import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobId;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import picocli.CommandLine.Mixin;
@@ -45,6 +47,13 @@ abstract class Inspection implements Callable<Integer> {
   final int ask(Body body) throws IOException {
     try (Gateway gateway = new Gateway(kafka.connection())) {
       return body.run(new JobQueries(gateway));
+    }
+  }
+
+  /** Waits for one listing, count or bulk change, and shows its progress. */
+  final <T> T scan(JobQueries queries, Function<JobQueries, CompletableFuture<T>> scan) {
+    try (ScanProgress progress = new ScanProgress(terminal, queries)) {
+      return Channel.await(scan.apply(progress.queries()));
     }
   }
 

@@ -27,6 +27,7 @@ import picocli.CommandLine.Option;
     footerHeading = "%nExamples:%n",
     footer = {
       "  sheaf jobs list --queue push --status ready,in_flight",
+      "  sheaf jobs list --contains d123",
       "  sheaf jobs list --status dead --all --json > dead.jsonl"
     })
 public final class ListCommand extends Inspection {
@@ -62,11 +63,13 @@ public final class ListCommand extends Inspection {
     return ask(
         queries -> {
           if (count) {
-            long jobs = Channel.await(queries.count(filter));
+            long jobs = scan(queries, watched -> watched.count(filter));
             terminal.print(
                 json ? Json.text(Json.object().put("count", jobs)) : Long.toString(jobs));
           } else {
-            list(queries, filter, start);
+            try (ScanProgress progress = new ScanProgress(terminal, queries)) {
+              list(progress.queries(), filter, start);
+            }
           }
           return 0;
         });

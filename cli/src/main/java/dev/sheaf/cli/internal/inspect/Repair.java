@@ -10,6 +10,7 @@ import dev.sheaf.protocol.internal.wire.JobId;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -64,9 +65,9 @@ abstract class Repair extends Inspection {
   }
 
   /** Waits for a bulk change, which a failure may leave half done. */
-  final long swept(CompletableFuture<Long> sweep) {
+  final long swept(JobQueries queries, Function<JobQueries, CompletableFuture<Long>> sweep) {
     try {
-      return Channel.await(sweep);
+      return scan(queries, sweep);
     } catch (SheafException e) {
       throw new CommandFailure(e.getMessage() + " (some jobs may have been " + pastTense + ")", e);
     }

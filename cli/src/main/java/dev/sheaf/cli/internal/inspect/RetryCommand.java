@@ -45,8 +45,7 @@ public final class RetryCommand extends Repair {
 
   @Override
   long many(JobQueries queries, JobFilter filter) {
-    return swept(
-        queries.retryAll(new JobFilter(null, filter.queues(), filter.types(), statuses(filter))));
+    return swept(queries, watched -> watched.retryAll(filter.withStatuses(statuses(filter))));
   }
 
   private static Set<Status> statuses(JobFilter filter) {

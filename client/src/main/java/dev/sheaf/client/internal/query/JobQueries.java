@@ -11,12 +11,14 @@ import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Scanned;
 import dev.sheaf.protocol.internal.wire.TenantView;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +30,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobQueries {
   private final Channel channel;
+  private final ScanWatcher watcher;
 
   public JobQueries(Channel channel) {
+    this(channel, ScanWatcher.NONE);
+  }
+
+  private JobQueries(Channel channel, ScanWatcher watcher) {
     this.channel = channel;
+    this.watcher = watcher;
+  }
+
+  /** The same queries, with a watcher for their listings, counts and bulk changes. */
+  public JobQueries watchedBy(ScanWatcher other) {
+    return new JobQueries(channel, other);
   }
 
   /**
@@ -92,7 +105,27 @@ public final class JobQueries {
     if (limit < 1 || limit == Integer.MAX_VALUE) {
       throw new IllegalArgumentException("a page cannot have a limit of " + limit);
     }
-    return new PageMerge(channel, filter, descending, limit, payloads).read(shards(filter), after);
+    return new PageMerge(channel, watcher, filter, descending, limit, payloads)
+        .read(shards(filter), after);
+  }
+
+  /**
+   * The next step of a search, with up to {@code limit} matches. With a limit of 0 it only counts
+   * them. The steps show exactly once each job that matches all the while.
+   *
+   * @param cursor that of the step before, or null for the first
+   */
+  public CompletableFuture<SearchStep> search(
+      JobFilter filter, @Nullable SearchCursor cursor, int limit, boolean payloads) {
+    if (cursor != null && cursor.places().size() != channel.shards()) {
+      throw SearchCursor.foreign();
+    }
+    CompletableFuture<SearchCursor> place =
+        cursor != null
+            ? CompletableFuture.completedFuture(cursor)
+            : count(JobFilter.ALL)
+                .thenApply(total -> SearchCursor.start(total, channel.shards(), shards(filter)));
+    return place.thenCompose(from -> SearchStep.take(channel, filter, from, limit, payloads));
   }
 
   public CompletableFuture<Long> count(JobFilter filter) {
@@ -150,6 +183,9 @@ public final class JobQueries {
     if (answer instanceof Answer.Conflict conflict) {
       throw new ConflictException(conflict.message());
     }
+    if (answer instanceof Answer.Refused refused) {
+      throw refused.refusal();
+    }
     if (!kind.isInstance(answer)) {
       throw new SheafException(
           "a shard answered "
@@ -178,10 +214,15 @@ public final class JobQueries {
   }
 
   private CompletableFuture<Long> sweep(Command.Sweep.Action action, JobFilter filter) {
+    return sweep(filter, (from, to) -> new Command.Sweep(action, filter, from, to));
+  }
+
+  /** {@code slices} gives the command for the serials from one to another. */
+  private CompletableFuture<Long> sweep(JobFilter filter, BiFunction<Long, Long, Command> slices) {
     CompletableFuture<Long> total = new CompletableFuture<>();
-    Command.Sweep first = new Command.Sweep(action, filter, 0, Long.MAX_VALUE);
+    Command first = slices.apply(0L, Long.MAX_VALUE);
     List<CompletableFuture<Long>> counts =
-        shards(filter).stream().map(shard -> sweep(shard, first, 0, total)).toList();
+        shards(filter).stream().map(shard -> sweep(shard, first, slices, 0, total)).toList();
     // Fail as soon as one shard does: the others could take far longer to finish.
     counts.forEach(count -> failWith(count, total));
     failWith(
@@ -197,20 +238,23 @@ public final class JobQueries {
    * {@code total} has failed, so that no jobs go on changing after the caller has had its error.
    */
   private CompletableFuture<Long> sweep(
-      int shard, Command.Sweep slice, long before, Future<Long> total) {
+      int shard,
+      Command slice,
+      BiFunction<Long, Long, Command> slices,
+      long before,
+      Future<Long> total) {
     return channel
         .call(shard, slice)
         .thenCompose(
             answer -> {
               Answer.Tally tally = expect(Answer.Tally.class, answer);
               long count = before + tally.count();
-              return tally.next() == Answer.FINISHED || total.isDone()
-                  ? CompletableFuture.completedFuture(count)
-                  : sweep(
-                      shard,
-                      new Command.Sweep(slice.action(), slice.filter(), tally.next(), tally.to()),
-                      count,
-                      total);
+              watcher.scanned(Scanned.NOTHING.plus(tally.scanned()));
+              if (tally.next() == Answer.FINISHED || total.isDone()) {
+                return CompletableFuture.completedFuture(count);
+              }
+              watcher.checkWanted();
+              return sweep(shard, slices.apply(tally.next(), tally.to()), slices, count, total);
             });
   }
 

@@ -6,6 +6,7 @@ import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Scanned;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageMerge {
   private final Channel channel;
+  private final ScanWatcher watcher;
   private final JobFilter filter;
   private final boolean descending;
   private final int limit;
@@ -30,8 +32,15 @@ final class PageMerge {
   private final List<JobView> page = new ArrayList<>();
   private long bytes;
 
-  PageMerge(Channel channel, JobFilter filter, boolean descending, int limit, boolean payloads) {
+  PageMerge(
+      Channel channel,
+      ScanWatcher watcher,
+      JobFilter filter,
+      boolean descending,
+      int limit,
+      boolean payloads) {
     this.channel = channel;
+    this.watcher = watcher;
     this.filter = filter;
     this.descending = descending;
     this.limit = limit;
@@ -79,6 +88,7 @@ final class PageMerge {
   private CompletableFuture<Listing> place() {
     while (!sources.isEmpty()) {
       if (sources.element().unplaced.isEmpty()) {
+        watcher.checkWanted();
         return refill(limit - page.size() + 1);
       }
       Source first = sources.remove();
@@ -123,6 +133,7 @@ final class PageMerge {
                 Answer.Page slice = JobQueries.expect(Answer.Page.class, answer);
                 unplaced.addAll(slice.jobs());
                 next = slice.next();
+                watcher.scanned(Scanned.NOTHING.plus(slice.scanned()));
               });
     }
   }

@@ -56,9 +56,9 @@ final class Commands {
                   + Limits.QUEUES_IN_SHARD
                   + " paused queues is reached; resume one first");
     } else if (command instanceof Command.ListJobs list) {
-      return Scans.list(shard, list, now);
+      return Scans.with(shard, list.filter(), scan -> Scans.list(shard, scan, list, now));
     } else if (command instanceof Command.Sweep sweep) {
-      return Scans.sweep(shard, sweep, now);
+      return Scans.with(shard, sweep.filter(), scan -> Scans.sweep(shard, scan, sweep, now));
     } else if (command instanceof Command.Aside aside) {
       return SetAside.answer(shard, aside, now);
     } else if (command instanceof Command.Tenants tenants) {

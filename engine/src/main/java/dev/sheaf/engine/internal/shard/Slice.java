@@ -7,7 +7,13 @@ import dev.sheaf.engine.internal.shard.state.StoredJob;
  * for ever.
  */
 final class Slice {
-  private long work;
+  // The unit of work is decoding one job, a few microseconds.
+  private static final int READ_BYTES = 2_048;
+  private static final int PARSED_BYTES = 64;
+  private static final int JQ_STEPS = 32;
+  private static final int JQ_FAILURE = 16;
+
+  private double work;
 
   private Slice(long work) {
     this.work = work;
@@ -15,7 +21,7 @@ final class Slice {
 
   /** For a command, whose caller waits for a round trip after each slice. */
   static Slice ofCommand() {
-    return new Slice(10_000);
+    return new Slice(4_000);
   }
 
   /**
@@ -31,8 +37,23 @@ final class Slice {
   }
 
   /** For looking at a job without its payload. */
-  void glance() {
+  void glance(StoredJob job) {
     work--;
+    read(job.tailSize());
+  }
+
+  /** For bytes that are read and searched, but not parsed. */
+  void read(int bytes) {
+    work -= (double) bytes / READ_BYTES;
+  }
+
+  /** For putting a job's payload together, which may sort it, and parsing it. */
+  void parse(StoredJob job) {
+    work -= (double) job.payloadBytes() / PARSED_BYTES;
+  }
+
+  void ranJq(long steps, boolean failed) {
+    work -= (double) steps / JQ_STEPS + (failed ? JQ_FAILURE : 0);
   }
 
   /** For changing a job, or reading its payload. */

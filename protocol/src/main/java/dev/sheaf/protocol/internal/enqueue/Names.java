@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
 public final class Names {
   private static final String RESERVED = ",*?[]{}\\";
 
+  /** Splits a list of names. A name may begin or end with a space, but not beside a comma. */
+  public static final String COMMA = "\\s*,\\s*";
+
   private Names() {}
 
   /** Checks a queue or a type. */

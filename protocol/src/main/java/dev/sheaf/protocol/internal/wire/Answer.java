@@ -3,6 +3,7 @@ package dev.sheaf.protocol.internal.wire;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the service says to an enqueue that wants a receipt, or to a {@link Command}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
@@ -13,7 +14,7 @@ public sealed interface Answer {
   /** A receipt. */
   record Accepted(JobView job, boolean folded, boolean duplicate) implements Answer {}
 
-  /** The enqueue went to the rejected topic. */
+  /** The enqueue went to the rejected topic, or the command cannot be taken as it is. */
   record Refused(Refusal.Kind kind, String field, String message) implements Answer {
     public static Refused of(Refusal refusal) {
       return new Refused(refusal.kind(), refusal.field(), refusal.getMessage());
@@ -43,10 +44,18 @@ public sealed interface Answer {
    * Every match before serial {@code next}, where the listing goes on. A slice is bounded in work
    * and in bytes, so a page may be short or empty without being the last.
    */
-  record Page(List<JobView> jobs, long next) implements Answer {}
+  record Page(List<JobView> jobs, long next, @Nullable Scanned scanned) implements Answer {
+    public Page(List<JobView> jobs, long next) {
+      this(jobs, next, null);
+    }
+  }
 
   /** How many jobs a slice affected, and the serials that remain: later jobs are not chased. */
-  record Tally(long count, long next, long to) implements Answer {}
+  record Tally(long count, long next, long to, @Nullable Scanned scanned) implements Answer {
+    public Tally(long count, long next, long to) {
+      this(count, next, to, null);
+    }
+  }
 
   /**
    * A shard's queues: those that hold jobs, are paused, or were busy in the last minutes.

@@ -47,6 +47,7 @@ public sealed interface Command {
 
   /**
    * One slice of a listing, from serial {@code from} inclusive. Answered by {@link Answer.Page}.
+   * With a limit of 0 it only counts the matches.
    */
   record ListJobs(JobFilter filter, long from, boolean descending, int limit, boolean payloads)
       implements Command {}

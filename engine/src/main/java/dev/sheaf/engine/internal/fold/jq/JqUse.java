@@ -13,7 +13,9 @@ public enum JqUse {
       List.of("key", "headers", "timestamp", "topic", "partition", "offset"),
       8_192,
       "a source has $key, $headers, $timestamp, $topic, $partition and $offset",
-      "an enqueue may depend only on its record, whose time is $timestamp");
+      "an enqueue may depend only on its record, whose time is $timestamp"),
+  FILTER(
+      List.of(), 2_048, "a filter has the payload as .", "a filter may depend only on the payload");
 
   @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
   final List<String> variables;

@@ -53,6 +53,15 @@ public final class Payloads {
     return job.fold == null ? new Log(job).read() : job.fold.read(new Log(job)).json();
   }
 
+  /**
+   * Bytes within which each string and number of the payload stands as it does in {@link #json}.
+   * They may hold more, such as items that were replaced.
+   */
+  public byte[] log(StoredJob job) {
+    flush(job);
+    return new Log(job).read();
+  }
+
   /** A list batch, with its items in their delivered order. */
   public Payload.Listed listed(StoredJob job) {
     return (Payload.Listed) requireNonNull(job.fold).read(new Log(job));

@@ -175,6 +175,11 @@ public final class StoredJob {
     return payloadBytes;
   }
 
+  /** How much of its payload is read with the job itself. */
+  public int tailSize() {
+    return tail.size();
+  }
+
   /** How many entries of the store removing it deletes, roughly. */
   public int entries() {
     int chunks = policy.large() == null ? 0 : policy.large().offsets().size();

@@ -4,6 +4,7 @@ import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.enqueue.Suggestion;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.Utf8;
+import dev.sheaf.protocol.internal.wire.Criteria;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.Status;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Query {
   /** The parameters that {@link #filter} reads. */
-  public static final List<String> FILTERS = List.of("id", "queue", "type", "status");
+  public static final List<String> FILTERS =
+      Stream.concat(Stream.of("id", "queue", "type", "status"), Criteria.NAMES.stream()).toList();
 
   private final Map<String, String> values = new LinkedHashMap<>();
 
@@ -102,7 +105,8 @@ public final class Query {
         ids == null ? null : ids.stream().flatMap(Optional::stream).collect(Collectors.toSet()),
         names("queue"),
         names("type"),
-        list("status", text -> Status.values()[labels.indexOf(oneOf("status", text, labels))]));
+        list("status", text -> Status.values()[labels.indexOf(oneOf("status", text, labels))]),
+        Criteria.parse(values::get));
   }
 
   /** This query on {@code path}, with some parameters replaced. */
@@ -118,7 +122,7 @@ public final class Query {
     String text = values.get(name);
     return text == null
         ? null
-        : Arrays.stream(text.split(",", -1))
+        : Arrays.stream(text.split(Names.COMMA, -1))
             .filter(part -> !part.isEmpty())
             .map(element)
             .collect(Collectors.toSet());

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 record Paging(Query query, boolean descending, int limit) {
   static final List<String> PARAMETERS = List.of("from", "order", "limit");
 
-  private static final int DEFAULT_LIMIT = 50;
-  private static final int MAX_LIMIT = 2_000;
+  static final int DEFAULT_LIMIT = 50;
+  static final int MAX_LIMIT = 2_000;
 
   static Paging of(Query query) {
     boolean descending = query.choice("order", List.of("asc", "desc")).equals("desc");

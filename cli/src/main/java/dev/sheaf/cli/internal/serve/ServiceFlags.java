@@ -1,6 +1,7 @@
 package dev.sheaf.cli.internal.serve;
 
 import dev.sheaf.cli.internal.flags.FlagValues;
+import dev.sheaf.cli.internal.flags.RegistryFlag;
 import dev.sheaf.client.Connection;
 import dev.sheaf.streamapp.internal.http.HttpSettings;
 import dev.sheaf.streamapp.internal.http.tls.TlsFiles;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -100,7 +102,10 @@ final class ServiceFlags {
   @Option(names = "--http-no-auth", description = "Serve beyond loopback without a token.")
   boolean httpNoAuth;
 
-  ServiceSettings service(Connection connection, Path defaultStateDir) {
+  @Mixin final RegistryFlag registry = new RegistryFlag();
+
+  ServiceSettings service(Connection kafka, Path defaultStateDir) {
+    Connection connection = registry.on(kafka);
     return FlagValues.checked(
         command,
         () ->

@@ -90,6 +90,7 @@ final class Indexes {
     addQueues(entries);
     addSetAside(entries);
     addExpiring(entries);
+    StoredSchedules.keys(entries).forEach(key -> expected.put(key, ANY));
     tenants.compareWith(entries).forEach(key -> expected.put(key, ANY));
     entries.forEach(
         (key, value) -> {

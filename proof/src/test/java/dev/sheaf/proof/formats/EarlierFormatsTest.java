@@ -6,8 +6,11 @@ import static dev.sheaf.proof.input.OneShard.TOPICS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.client.internal.query.AsideQueries;
+import dev.sheaf.client.internal.query.CronQueries;
 import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.proof.input.OneShard;
+import dev.sheaf.protocol.internal.cron.CronJson;
+import dev.sheaf.protocol.internal.cron.GroupView;
 import dev.sheaf.protocol.internal.enqueue.Backoff;
 import dev.sheaf.protocol.internal.wire.AsideView;
 import dev.sheaf.protocol.internal.wire.ErrorView;
@@ -111,6 +114,17 @@ record EarlierFormatsTest(FormatFiles files) {
   }
 
   void assertJobsRunToTheirEnd(OneShard service) {
+    CronQueries crons = new CronQueries(new MemoryChannel(service.cluster));
+    assertThat(crons.names().join()).hasSize(isFirst() ? 0 : 1);
+    for (GroupView group : crons.all().join()) {
+      assertThat(CronJson.of(group))
+          .hasToString(
+              """
+              {"name":"yearly","timezone":"Europe/Berlin","paused":true,"paused_at":1800000000000,"entries":[\
+              {"name":"new year","expression":"0 0 1 JAN *","timezone":"Asia/Tokyo","paused":false,\
+              "job":{"type":"t","payload":1.10,"order_key":"o"},"next_enqueue_at":1830265200000}]}""");
+      assertThat(crons.delete(group.name(), null).join()).isTrue();
+    }
     assertThat(service.accept(StoredJobs.ENQUEUES.get(0).replace("[\"b\"", "[\"a\"")).folded())
         .isTrue();
     assertThat(service.accept(StoredJobs.ENQUEUES.get(1)).folded()).isTrue();

@@ -13,6 +13,10 @@ import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.RecordingOutlet;
 import dev.sheaf.proof.input.OneShard;
+import dev.sheaf.protocol.internal.cron.CronCommand;
+import dev.sheaf.protocol.internal.cron.EntryView;
+import dev.sheaf.protocol.internal.cron.GroupView;
+import dev.sheaf.protocol.internal.cron.PauseState;
 import dev.sheaf.protocol.internal.enqueue.Backoff;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
@@ -242,6 +246,7 @@ public final class Messages {
             new Command.Overview(),
             new Command.Aside(Command.Aside.Verb.REPLAY, serial),
             new Command.Tenants("q"),
+            new Command.Cron(new CronCommand.PutGroup("yearly", StoredJobs.SCHEDULE)),
             new Command.PayloadsInUse(List.of("p")),
             new Command.ListJobs(FILTER, 4, false, 50, true),
             new Command.Sweep(Command.Sweep.Action.DELETE, FILTER, 4, Long.MAX_VALUE))) {
@@ -273,6 +278,8 @@ public final class Messages {
     all.put("late-queues", new Sample(Frame.REPLY, late, late.encode()));
     Reply found = new Reply(caller, new Answer.Page(List.of(), 5, new Scanned(4, 3, 2, 1)));
     all.put("scanned-page", new Sample(Frame.REPLY, found, found.encode()));
+    PauseState pause = new PauseState(true, 18, 19);
+    EntryView entry = new EntryView(StoredJobs.SCHEDULE.entries().get(0), pause, 20, 21);
     for (Answer answer :
         List.of(
             new Answer.Accepted(JOB, true, false),
@@ -289,11 +296,13 @@ public final class Messages {
             new Answer.Tenants(
                 List.of(new TenantView("t", 1, 2, 3, START, 4, WaitReason.THROTTLE))),
             new Answer.PayloadsInUse(List.of("p")),
+            new Answer.Crons(List.of(new GroupView("yearly", "UTC", pause, List.of(entry))), true),
             new Answer.Behind(1_500))) {
       if (caller.protocol() == Versioned.FIRST
           && (answer instanceof Answer.AsideRecords
               || answer instanceof Answer.PayloadsInUse
               || answer instanceof Answer.Tenants
+              || answer instanceof Answer.Crons
               || answer instanceof Answer.Behind)) {
         continue;
       }

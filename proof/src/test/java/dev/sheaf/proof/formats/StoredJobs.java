@@ -1,14 +1,18 @@
 package dev.sheaf.proof.formats;
 
+import dev.sheaf.client.internal.query.CronQueries;
 import dev.sheaf.engine.internal.dispatch.Grant;
 import dev.sheaf.engine.internal.dispatch.Lane;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.proof.input.OneShard;
+import dev.sheaf.protocol.internal.cron.EntryDefinition;
+import dev.sheaf.protocol.internal.cron.GroupDefinition;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Verdicts;
 import dev.sheaf.protocol.internal.wire.WorkerId;
+import dev.sheaf.testkit.internal.memory.MemoryChannel;
 import java.util.BitSet;
 import java.util.List;
 
@@ -56,6 +60,18 @@ public final class StoredJobs {
           "bytes":1000000,"sha256":"%s","written_at":1800000000000}}"""
               .formatted("ab".repeat(32)));
 
+  static final GroupDefinition SCHEDULE =
+      new GroupDefinition(
+          "Europe/Berlin",
+          true,
+          List.of(
+              new EntryDefinition(
+                  "new year",
+                  "0 0 1 JAN *",
+                  "Asia/Tokyo",
+                  false,
+                  "{\"type\":\"t\",\"payload\":1.10,\"order_key\":\"o\"}")));
+
   static final Failure FAILURE = new Failure("boom", "Error", "at main");
   static final WorkerId LISTENER = new WorkerId(-7, 3);
 
@@ -74,6 +90,7 @@ public final class StoredJobs {
     Grant grant = new Grant(1, LISTENER, "web", 2, true, "flight", 1, 0, Lane.PLAIN, null, null);
     service.cluster.produce(OneShard.TOPICS.grants(), 0, grant.encode(), null);
     service.queries.setPaused("paused", true).join();
+    new CronQueries(new MemoryChannel(service.cluster)).put("yearly", SCHEDULE).join();
     service.cluster.produce(
         OneShard.TOPICS.results(), 0, LaterRelease.ofNextVersion(Frame.RESULTS), null);
     return service;

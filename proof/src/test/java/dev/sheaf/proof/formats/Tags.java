@@ -33,6 +33,8 @@ final class Tags {
           Map.entry("N", STATE + "Tenant$Stored"),
           Map.entry("O", STATE + "OrderKeyQueues$Stored"),
           Map.entry("A", STATE + "AsideRecords$Stored"),
+          Map.entry("W", STATE + "Schedules$Group"),
+          Map.entry("Y", STATE + "Schedules$Entry"),
           Map.entry("ROUTED", Policy.class.getName()),
           Map.entry("WORK_REQUEST", WorkRequest.class.getName()),
           Map.entry("OFFER", Offer.class.getName()),

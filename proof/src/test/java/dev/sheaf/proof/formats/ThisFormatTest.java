@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sheaf.client.internal.query.AsideQueries;
+import dev.sheaf.client.internal.query.CronQueries;
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.memory.MemoryCluster;
 import dev.sheaf.engine.internal.shard.state.Table;
@@ -129,6 +130,7 @@ class ThisFormatTest {
   static void restartAndReadAll(OneShard service) {
     service.cluster.restart();
     new AsideQueries(new MemoryChannel(service.cluster)).all().toList();
+    new CronQueries(new MemoryChannel(service.cluster)).all().join();
     service
         .queries
         .list(JobFilter.ALL, null, false, 50, true)

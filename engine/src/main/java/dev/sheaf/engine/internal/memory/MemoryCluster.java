@@ -22,6 +22,7 @@ import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -43,6 +44,9 @@ public final class MemoryCluster implements Outlet {
   /** Below the gap that a shard takes for an outage. */
   private static final long STEP_MS = 1_000;
 
+  /** How many times one move of the clock may stop for ticks. */
+  private static final int MOST_STOPS = 100_000;
+
   private final Layout layout;
   private final Events events;
   private final Topics topics = new Topics("sheaf");
@@ -53,7 +57,7 @@ public final class MemoryCluster implements Outlet {
   private final Map<String, List<byte[]>> written = new HashMap<>();
 
   private final Set<String> ownTopics =
-      Set.of(topics.routed(), topics.results(), topics.offers(), topics.grants());
+      Set.of(topics.enqueue(), topics.routed(), topics.results(), topics.offers(), topics.grants());
   private final Dispatcher dispatcher;
   private final Map<Integer, Long> seenGrants = new HashMap<>();
   private Configuration configuration = Configuration.NONE;
@@ -112,7 +116,10 @@ public final class MemoryCluster implements Outlet {
     return Objects.requireNonNullElse(written.remove(topic), List.of());
   }
 
-  /** Moves the clock. The last minute passes second by second, so that leases can lapse in it. */
+  /**
+   * Moves the clock, which stops at each tick of a schedule. The last minute passes second by
+   * second, so that leases can lapse in it.
+   */
   public void advance(long millis) {
     advance(millis, List.of());
   }
@@ -126,13 +133,22 @@ public final class MemoryCluster implements Outlet {
   /** Like {@link #advance(long)}, while a worker renews these leases. */
   public void advance(long millis, Collection<Mail.Leased> running) {
     long end = now + millis;
-    now = Math.max(now, end - 60 * STEP_MS);
-    do {
-      settle();
-      running.forEach(leased -> report(leased, Result.Signal.RUNNING));
-      now = Math.min(end, now + STEP_MS);
-    } while (now < end);
+    long lastMinute = end - 60 * STEP_MS;
+    int stops = 0;
     settle();
+    do {
+      running.forEach(leased -> report(leased, Result.Signal.RUNNING));
+      long wanted = now < lastMinute ? lastMinute : Math.min(end, now + STEP_MS);
+      long tickAt = shards.stream().mapToLong(Shard::nextTickAt).min().orElseThrow();
+      // A tick that is past belongs to a shard whose schedules rest after a failure.
+      now = tickAt > now ? Math.min(wanted, tickAt) : wanted;
+      settle();
+      if (now < wanted && ++stops == MOST_STOPS) {
+        throw new IllegalStateException(
+            "schedules have ticked at %d different times, and the clock stops at %s; move it by less"
+                .formatted(MOST_STOPS, Instant.ofEpochMilli(now)));
+      }
+    } while (now < end);
   }
 
   @Override
@@ -147,7 +163,7 @@ public final class MemoryCluster implements Outlet {
           "a record of " + value.length + " bytes is too large for " + topic);
     }
     if (ownTopics.contains(topic)) {
-      inTransit.add(new Input(topic, partition, offset++, now, value, null));
+      inTransit.add(new Input(topic, Math.max(0, partition), offset++, now, value, null));
     } else {
       written.computeIfAbsent(topic, unused -> new ArrayList<>()).add(value);
     }

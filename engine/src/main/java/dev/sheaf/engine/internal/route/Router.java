@@ -20,6 +20,7 @@ import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Caller;
+import dev.sheaf.protocol.internal.wire.ShardChoice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class Router implements Stage {
    */
   private static final int RECORD_WORK = 1_000;
 
-  private static final long DRY_RUN_STEPS = Limits.FULL_DRY_RUNS_IN_RECORD * CustomFold.STEPS;
+  static final long DRY_RUN_STEPS = Limits.FULL_DRY_RUNS_IN_RECORD * CustomFold.STEPS;
 
   /** A few bytes can claim many items, and each costs the router and the shard a little. */
   private static final int LARGE_ITEMS_IN_RECORD = 10 * Limits.BATCH_LIMIT;
@@ -189,7 +190,7 @@ public final class Router implements Stage {
   }
 
   /** Returns the work that the enqueue asks of its shard, or throws {@link Refusal}. */
-  private static int dryRun(ValidEnqueue enqueue, JqBudget budget) {
+  static int dryRun(ValidEnqueue enqueue, JqBudget budget) {
     Fold fold = Fold.of(enqueue.policy());
     if (fold == null) {
       return 1;
@@ -250,7 +251,7 @@ public final class Router implements Stage {
       Routed.Source source = routed.source();
       hash = (source.offset() * 1_009 + source.index()) * 1_009 + source.partition();
     }
-    return (int) ((((hash * 0x9E3779B97F4A7C15L) >>> 32) * layout.shards()) >>> 32);
+    return ShardChoice.of(hash, layout.shards());
   }
 
   private long age(long acceptedAt) {

@@ -61,6 +61,8 @@ final class Commands {
       return Scans.with(shard, sweep.filter(), scan -> Scans.sweep(shard, scan, sweep, now));
     } else if (command instanceof Command.Aside aside) {
       return SetAside.answer(shard, aside, now);
+    } else if (command instanceof Command.Cron cron) {
+      return new CronCommands(shard, now).answer(cron.command());
     } else if (command instanceof Command.Tenants tenants) {
       QueueState queue = shard.queues.find(tenants.queue());
       return new Answer.Tenants(

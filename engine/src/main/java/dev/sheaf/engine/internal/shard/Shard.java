@@ -44,7 +44,7 @@ public final class Shard implements Stage {
   private static final ShardSteps.Chore[] CHORES = ShardSteps.Chore.values();
 
   /** What the shard shows in metrics. */
-  public record Figures(Answer.Queues overview, long setAside) {}
+  public record Figures(Answer.Queues overview, long setAside, long cronEntries) {}
 
   private final ShardSetting setting;
   private final long mostHeldBytes;
@@ -54,7 +54,7 @@ public final class Shard implements Stage {
   private long inputBytes;
   private long blamedJob;
   private boolean changed;
-  private Figures figures = new Figures(new Answer.Queues(List.of(), 0), 0);
+  private Figures figures = new Figures(new Answer.Queues(List.of(), 0), 0, 0);
 
   public Shard(ShardSetting setting, long now) {
     this.setting = setting;
@@ -104,11 +104,21 @@ public final class Shard implements Stage {
   public Figures figures(long now) {
     Throwable failure =
         Attempt.failureOf(
-            () -> figures = new Figures(Commands.overview(shard, now), shard.aside.count()));
+            () ->
+                figures =
+                    new Figures(
+                        Commands.overview(shard, now),
+                        shard.aside.count(),
+                        shard.schedules.entryCount()));
     if (failure != null) {
       report("shows old figures", failure, now);
     }
     return figures;
+  }
+
+  /** A time before which no schedule ticks, for a cluster that moves its own clock. */
+  public long nextTickAt() {
+    return shard.schedules.quietUntil();
   }
 
   /** Offers what is new at once, for a cluster whose clock stands still. */

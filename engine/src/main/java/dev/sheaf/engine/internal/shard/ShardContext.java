@@ -13,6 +13,7 @@ import dev.sheaf.engine.internal.shard.state.Payloads;
 import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.Queues;
 import dev.sheaf.engine.internal.shard.state.Receipts;
+import dev.sheaf.engine.internal.shard.state.Schedules;
 import dev.sheaf.engine.internal.shard.state.ShardCounters;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
@@ -49,6 +50,7 @@ final class ShardContext {
   final Receipts receipts;
   final IntervalLines intervals;
   final AsideRecords aside;
+  final Schedules schedules;
 
   // In memory only.
   final FailureLog failures;
@@ -85,6 +87,7 @@ final class ShardContext {
     receipts = new Receipts(expiring, number);
     intervals = new IntervalLines(store, jobs, expiring);
     aside = new AsideRecords(store);
+    schedules = new Schedules(store);
     failures = earlier != null ? earlier.failures : new FailureLog(Events.StageKind.SHARD, events);
     allowance = earlier != null ? earlier.allowance : new FoldAllowance();
     intakeDelay = earlier != null ? earlier.intakeDelay : new IntakeDelay();

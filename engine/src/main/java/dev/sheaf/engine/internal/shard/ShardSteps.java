@@ -18,6 +18,7 @@ final class ShardSteps {
     TENANTS,
     LEASES,
     TIMERS,
+    SCHEDULES,
     DIRECT_QUEUES,
     EXPIRIES
   }
@@ -62,6 +63,7 @@ final class ShardSteps {
       }
       case LEASES -> LapsedLeases.run(shard, now);
       case TIMERS -> shard.timers.run(now);
+      case SCHEDULES -> Ticks.run(shard, now);
       case DIRECT_QUEUES -> DirectQueues.drain(shard, now);
       // A resend that is still unread must find its key, however long it has waited.
       case EXPIRIES -> shard.expiring.purge(Math.min(now, shard.outlet.foldedUpTo()));

@@ -56,6 +56,11 @@ final class Slice {
     work -= (double) steps / JQ_STEPS + (failed ? JQ_FAILURE : 0);
   }
 
+  /** For a tick of a schedule, whose job has so many bytes. */
+  void spendOnTick(int bytes) {
+    work -= 4L + bytes / 512;
+  }
+
   /** For changing a job, or reading its payload. */
   void spend(StoredJob job) {
     work -= 2L + job.entries() + job.payloadBytes() / 1_024;

@@ -63,6 +63,9 @@ public interface Events {
 
   default void refused() {}
 
+  /** A schedule enqueued its job. If {@code late}, that stands for all the ticks since. */
+  default void ticked(boolean late) {}
+
   default void sealed(String queue, Seal reason, int items) {}
 
   /** A job left for a worker or a direct topic, for the first time since it became ready. */

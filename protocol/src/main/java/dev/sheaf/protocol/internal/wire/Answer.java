@@ -1,6 +1,7 @@
 package dev.sheaf.protocol.internal.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sheaf.protocol.internal.cron.GroupView;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,9 @@ public sealed interface Answer {
 
   /** The ids, of those asked about, that a job or a record set aside may still need. */
   record PayloadsInUse(List<String> ids) implements Answer {}
+
+  /** Groups of schedules. With {@code more}, others may follow the last one. */
+  record Crons(List<GroupView> groups, boolean more) implements Answer {}
 
   /** Sent unasked to {@link Caller#EVERYONE}, each second while enqueues wait this long. */
   record Behind(long intakeDelayMs) implements Answer {}

@@ -3,6 +3,7 @@ package dev.sheaf.protocol.internal.wire;
 import static dev.sheaf.protocol.internal.wire.MalformedException.unlessWithin;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sheaf.protocol.internal.cron.CronCommand;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.json.Utf8;
 import java.util.List;
@@ -70,6 +71,9 @@ public sealed interface Command {
 
   /** Which of these large payloads the shard needs. Answered by {@link Answer.PayloadsInUse}. */
   record PayloadsInUse(List<String> ids) implements Command {}
+
+  /** About the shard's schedules. */
+  record Cron(CronCommand command) implements Command {}
 
   /** About the records that the shard has set aside. */
   record Aside(Verb verb, long serial) implements Command {

@@ -1,12 +1,14 @@
 package dev.sheaf.streamapp.internal.http;
 
 import dev.sheaf.client.Connection;
+import dev.sheaf.client.internal.query.CronQueries;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.streamapp.internal.http.call.Route;
 import dev.sheaf.streamapp.internal.http.dashboard.DashboardRoutes;
 import dev.sheaf.streamapp.internal.http.routes.ConfigRoutes;
+import dev.sheaf.streamapp.internal.http.routes.CronRoutes;
 import dev.sheaf.streamapp.internal.http.routes.EnqueueRoutes;
 import dev.sheaf.streamapp.internal.http.routes.JobRoutes;
 import dev.sheaf.streamapp.internal.http.routes.QueueRoutes;
@@ -94,6 +96,7 @@ public final class HttpApi implements AutoCloseable {
     routes.addAll(new SelectionRoutes(queries).routes());
     routes.addAll(takes.routes());
     routes.addAll(new QueueRoutes(queries).routes());
+    routes.addAll(new CronRoutes(new CronQueries(channel)).routes());
     // After the routes whose fixed segment, such as "count", would pass for an id.
     routes.addAll(new JobRoutes(queries).routes());
 

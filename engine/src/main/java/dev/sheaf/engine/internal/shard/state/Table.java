@@ -51,6 +51,12 @@ public enum Table {
   EXPIRING('K'),
   /** Time, number: the digests to forget then. */
   EXPIRY('X'),
+  /** Group: a group of schedules, without its entries. */
+  CRON_GROUP('W'),
+  /** Group, entry: an entry of a schedule, with its job and its next tick. */
+  CRON_ENTRY('Y'),
+  /** Time, group, entry: the entry's next tick. */
+  CRON_TICK('Z'),
   /** Serial: what is known of a record that was set aside. */
   ASIDE('A'),
   /** Serial, number: a part of that record. */

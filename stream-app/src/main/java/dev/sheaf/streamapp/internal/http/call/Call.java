@@ -2,6 +2,8 @@ package dev.sheaf.streamapp.internal.http.call;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.json.JsonFault;
+import dev.sheaf.protocol.internal.json.Utf8;
 import dev.sheaf.protocol.internal.wire.JobId;
 import io.javalin.http.Context;
 import java.util.Arrays;
@@ -92,6 +94,19 @@ public final class Call {
     Format format = format();
     byte[] bytes = body.read();
     return bytes.length == 0 ? Json.object() : object(format.readAnyText(bytes));
+  }
+
+  /** A body that must be one JSON or MessagePack object. */
+  public JsonNode body() {
+    byte[] json = format().toJson(body.read());
+    if (!Utf8.isValid(json, 0, json.length)) {
+      throw new HttpFailure(400, "the body is not valid UTF-8");
+    }
+    try {
+      return object(Json.parse(json, 0, json.length));
+    } catch (JsonFault e) {
+      throw new HttpFailure(400, "the body is not valid JSON: " + e.getMessage());
+    }
   }
 
   /** The body as it came, whatever its content type. */

@@ -12,6 +12,11 @@
   <artifactId>sheaf-proof</artifactId>
   <description>Checkers, simulation, fuzzing and fault tests; not shipped</description>
 
+  <properties>
+    <!-- See ClassArchive. -->
+    <class.archive/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>
@@ -107,6 +112,7 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <sheaf.root>${maven.multiModuleProjectDirectory}</sheaf.root>
+            <sheaf.archive>${class.archive}</sheaf.archive>
             <sheaf.fork>-${surefire.forkNumber}</sheaf.fork>
             <sheaf.version>${project.version}</sheaf.version>
             <sheaf.repository>${settings.localRepository}</sheaf.repository>
@@ -127,4 +133,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>class-archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <class.archive>${project.build.directory}/classes.jsa</class.archive>
+      </properties>
+    </profile>
+  </profiles>
 </project>

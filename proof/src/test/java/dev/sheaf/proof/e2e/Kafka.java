@@ -30,6 +30,8 @@ public final class Kafka {
               System.getProperty("sheaf.kafka", "auto"),
               () -> dockerIsSetUp() && DockerClientFactory.instance().isDockerAvailable());
       bootstrapServers = container ? startContainer() : startEmbedded();
+      // Made now, or a test would wait for it with its leases running.
+      ClassArchive.flags();
     }
     return bootstrapServers;
   }

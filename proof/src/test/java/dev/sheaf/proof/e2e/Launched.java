@@ -44,7 +44,8 @@ public final class Launched implements AutoCloseable {
     // Java announces the second kind on standard error.
     builder.environment().keySet().removeIf(name -> name.matches("SHEAF_.*|.*JAVA_.*OPTIONS"));
     builder.environment().putAll(environment);
-    builder.environment().merge("SHEAF_JAVA_OPTS", QUICK_START, (own, quick) -> quick + " " + own);
+    String flags = QUICK_START + " " + String.join(" ", ClassArchive.flags());
+    builder.environment().merge("SHEAF_JAVA_OPTS", flags, (own, common) -> common + " " + own);
     process = builder.start();
   }
 

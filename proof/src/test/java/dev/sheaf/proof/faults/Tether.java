@@ -1,5 +1,6 @@
 package dev.sheaf.proof.faults;
 
+import dev.sheaf.proof.e2e.ClassArchive;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -24,13 +25,15 @@ public final class Tether {
       List<String> launcher, List<String> flags, Class<?> main, List<String> arguments) {
     List<String> command = new ArrayList<>(launcher);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(ClassArchive.flags());
+    command.addAll(ClassArchive.properties());
     command.addAll(flags);
     command.add("-Dlogback.configurationFile=dev/sheaf/proof/faults/logback.xml");
     command.addAll(List.of(Tether.class.getName(), main.getName()));
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().keySet().removeIf(variable -> variable.startsWith("SHEAF_"));
-    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    builder.environment().put("CLASSPATH", ClassArchive.classPath());
     return builder;
   }
 

@@ -7,6 +7,7 @@ import dev.sheaf.cli.internal.inspect.JobsCommand;
 import dev.sheaf.cli.internal.inspect.QueuesCommand;
 import dev.sheaf.cli.internal.inspect.RejectedCommand;
 import dev.sheaf.cli.internal.inspect.SetAsideCommand;
+import dev.sheaf.cli.internal.inspect.SourcesCommand;
 import dev.sheaf.cli.internal.serve.DevCommand;
 import dev.sheaf.cli.internal.serve.ServeCommand;
 import dev.sheaf.cli.internal.topics.TopicsCommand;
@@ -31,6 +32,7 @@ final class Subcommands {
           WorkCommand.class,
           JobsCommand.class,
           QueuesCommand.class,
+          SourcesCommand.class,
           RejectedCommand.class,
           SetAsideCommand.class,
           ConfigCommand.class,

@@ -1,5 +1,6 @@
 package dev.sheaf.cli.internal.inspect;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.TextTable;
 import dev.sheaf.cli.internal.console.Words;
@@ -60,6 +61,17 @@ public final class RejectedCommand extends Inspection {
     TextTable table = new TextTable("WHEN", "CAUSE AND ENQUEUE");
     for (Rejected record : records) {
       table.add(Moments.relative(record.timestamp(), now), record.error());
+      JsonNode json = record.json();
+      if (json.has("source")) {
+        table.add(
+            "",
+            "  from source %s: offset %s of %s-%s"
+                .formatted(
+                    json.path("source").asText(),
+                    json.path("offset").asText(),
+                    json.path("topic").asText(),
+                    json.path("partition").asText()));
+      }
       String text =
           record.json().has("enqueue_base64") ? "(not UTF-8; --json has it)" : record.enqueue();
       table.add("", "  " + Words.cut(text, ENQUEUE_WIDTH));

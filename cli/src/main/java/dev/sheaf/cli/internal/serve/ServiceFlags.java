@@ -3,13 +3,17 @@ package dev.sheaf.cli.internal.serve;
 import dev.sheaf.cli.internal.flags.FlagValues;
 import dev.sheaf.cli.internal.flags.RegistryFlag;
 import dev.sheaf.client.Connection;
+import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.http.HttpSettings;
 import dev.sheaf.streamapp.internal.http.tls.TlsFiles;
 import dev.sheaf.streamapp.internal.service.ServiceSettings;
+import dev.sheaf.streamapp.internal.source.SourceSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -52,6 +56,12 @@ final class ServiceFlags {
 
   @Option(names = "--no-create-topics", description = "Use only topics that exist already.")
   boolean noCreateTopics;
+
+  @Option(
+      names = "--source-topics",
+      paramLabel = "REGEX",
+      description = "Sources may read only topics whose whole name matches. Default: any.")
+  String sourceTopics = ".*";
 
   @Option(
       names = "--http-host",
@@ -116,7 +126,19 @@ final class ServiceFlags {
                 Set.copyOf(directQueues),
                 !noCreateTopics,
                 threads,
-                standbyReplicas));
+                standbyReplicas,
+                new SourceSettings(sourceTopics(), SourceSettings.DEFAULT.registry())));
+  }
+
+  private Pattern sourceTopics() {
+    try {
+      return Pattern.compile(sourceTopics);
+    } catch (PatternSyntaxException e) {
+      throw new IllegalArgumentException(
+          "--source-topics %s is not a regular expression: %s; for example, shop\\..*|clicks"
+              .formatted(Json.quote(sourceTopics), e.getDescription()),
+          e);
+    }
   }
 
   HttpSettings http() {

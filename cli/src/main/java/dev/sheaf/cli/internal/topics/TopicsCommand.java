@@ -95,6 +95,13 @@ public final class TopicsCommand implements Callable<Integer> {
       description = "Plan the ACLs for a service that runs with this flag.")
   boolean noCreateTopics;
 
+  @Option(
+      names = "--read-topics",
+      paramLabel = "TOPIC",
+      split = ",",
+      description = "Plan the ACLs for sources that read these topics.")
+  List<String> readTopics = List.of();
+
   @Option(names = "--json", description = "Print the plan as one JSON object.")
   boolean json;
 
@@ -111,7 +118,7 @@ public final class TopicsCommand implements Callable<Integer> {
           new PlanText(
               asked,
               replicas != 0 ? replicas : TopicPlan.REPLICAS,
-              new AccessPlan(clients.topics(), !noCreateTopics));
+              new AccessPlan(clients.topics(), !noCreateTopics, readTopics));
       terminal.print(json ? List.of(Json.text(text.json())) : text.lines());
       return 0;
     }

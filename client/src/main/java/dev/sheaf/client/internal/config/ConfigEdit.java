@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets some entries, and of the others removes those whose keys it {@code removes}. */
 record ConfigEdit(List<ConfigEntry> sets, Predicate<String> removes) {
+  /** Each takes two threads and a few connections, on every instance. */
+  private static final int MOST_SOURCES = 500;
+
   /** The edit, worked out against what is stored. */
   record Plan(List<ConfigChange.Difference> differences, List<String> regroupedTypes) {}
 
@@ -55,6 +58,11 @@ record ConfigEdit(List<ConfigEntry> sets, Predicate<String> removes) {
   private static void checkSize(List<ConfigEntry> all) {
     if (all.size() > ConfigDocument.ENTRIES) {
       throw tooLarge(all.size() + " entries", ConfigDocument.ENTRIES);
+    }
+    long sources =
+        all.stream().filter(entry -> entry.section().equals(ConfigEntry.SOURCES)).count();
+    if (sources > MOST_SOURCES) {
+      throw tooLarge(sources + " sources", MOST_SOURCES);
     }
     int bytes = Json.bytes(ConfigDocument.toTree(all)).length;
     if (bytes > ConfigDocument.DOCUMENT_BYTES) {

@@ -6,6 +6,7 @@ import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.config.ConfigDocument;
 import dev.sheaf.protocol.internal.wire.Topics;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class ConfigLog implements AutoCloseable {
   /** How long an instance may route by a copy without making sure that it is the latest. */
   public static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
+
+  /** The header with a source's {@linkplain StoredConfig#births birth}, in eight bytes. */
+  static final String BIRTH = "sheaf-birth";
 
   private static final Duration POLL = Duration.ofMillis(50);
 
@@ -69,6 +74,12 @@ public final class ConfigLog implements AutoCloseable {
     }
   }
 
+  /** The birth to write with a source's entry now: the one that it has, or else a new one. */
+  long birthFor(String key) {
+    boolean exists = stored.entries().containsKey(key) || stored.unreadable().containsKey(key);
+    return exists ? stored.births().getOrDefault(key, 0L) : readTo + 1;
+  }
+
   /** The offset after the last that has been read; 0 if the topic has never been written. */
   public long readTo() {
     return readTo;
@@ -87,14 +98,19 @@ public final class ConfigLog implements AutoCloseable {
 
   private StoredConfig readUpTo(long end, Duration patience) {
     StoredConfig next =
-        new StoredConfig(new TreeMap<>(stored.entries()), new TreeMap<>(stored.unreadable()));
+        new StoredConfig(
+            new TreeMap<>(stored.entries()),
+            new TreeMap<>(stored.unreadable()),
+            new TreeMap<>(stored.births()));
     consumer.seek(partition, readTo);
     long position = readTo;
     long movedAt = System.nanoTime();
     while (position < end) {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
         if (record.offset() < end && record.key() != null) {
-          note(next, new String(record.key(), StandardCharsets.UTF_8), record.value());
+          String key = new String(record.key(), StandardCharsets.UTF_8);
+          note(next, key, record.value());
+          noteBirth(next, key, record.headers().lastHeader(BIRTH));
         }
       }
       long reached = consumer.position(partition, patience);
@@ -106,6 +122,14 @@ public final class ConfigLog implements AutoCloseable {
       }
     }
     return next;
+  }
+
+  private static void noteBirth(StoredConfig into, String key, @Nullable Header header) {
+    if (header != null && header.value() != null && header.value().length == Long.BYTES) {
+      into.births().put(key, ByteBuffer.wrap(header.value()).getLong());
+    } else {
+      into.births().remove(key);
+    }
   }
 
   private static void note(StoredConfig into, String key, byte @Nullable [] value) {

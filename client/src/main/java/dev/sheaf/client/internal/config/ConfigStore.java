@@ -110,7 +110,7 @@ public final class ConfigStore {
           ConfigEdit.Plan plan = edit.against(log.read(patience));
           regrouping.check(plan.regroupedTypes());
           if (!plan.differences().isEmpty()) {
-            awaitReadable(log, transaction.commit(plan.differences()));
+            awaitReadable(log, transaction.commit(plan.differences(), log::birthFor));
           }
           return plan;
         } catch (KafkaException e) {

@@ -2,11 +2,14 @@ package dev.sheaf.client.internal.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.config.ConfigEntry;
 import dev.sheaf.protocol.internal.json.Json;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
@@ -51,17 +54,25 @@ final class ConfigTransaction implements AutoCloseable {
 
   /** Returns the offset of the last record. */
   @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a send has.
-  long commit(List<ConfigChange.Difference> differences) {
+  long commit(List<ConfigChange.Difference> differences, ToLongFunction<String> births) {
     AtomicLong last = new AtomicLong();
     producer.beginTransaction();
     for (ConfigChange.Difference difference : differences) {
       JsonNode after = difference.after();
-      producer.send(
+      ProducerRecord<byte[], byte[]> record =
           new ProducerRecord<>(
               topic,
               0,
               difference.key().getBytes(StandardCharsets.UTF_8),
-              after == null ? null : Json.bytes(after)),
+              after == null ? null : Json.bytes(after));
+      if (after != null && difference.section().equals(ConfigEntry.SOURCES)) {
+        long birth = births.applyAsLong(difference.key());
+        record
+            .headers()
+            .add(ConfigLog.BIRTH, ByteBuffer.allocate(Long.BYTES).putLong(birth).array());
+      }
+      producer.send(
+          record,
           (written, failure) ->
               last.accumulateAndGet(failure == null ? written.offset() : 0, Math::max));
     }

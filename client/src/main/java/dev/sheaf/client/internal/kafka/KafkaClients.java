@@ -112,6 +112,11 @@ public final class KafkaClients {
     return producer(connection.timeout(), Map.of(), Map.of("transactional.id", id));
   }
 
+  /** Likewise, with more defaults that the user's properties can override. */
+  public Producer<byte[], byte[]> transactionalProducer(String id, Map<String, Object> more) {
+    return producer(connection.timeout(), more, Map.of("transactional.id", id));
+  }
+
   private Producer<byte[], byte[]> producer(
       Duration timeout, Map<String, Object> more, Map<String, Object> required) {
     int millis = (int) timeout.toMillis();

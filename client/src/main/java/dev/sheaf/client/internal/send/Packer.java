@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.protocol.internal.enqueue.Limits;
+import dev.sheaf.protocol.internal.enqueue.RecordSplitter;
 import dev.sheaf.protocol.internal.wire.Answer;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * caller, which keeps a slow Kafka from filling the heap.
  */
 final class Packer implements AutoCloseable {
-  static final int RECORD_BYTES = 131_072;
+  static final int RECORD_BYTES = Limits.PACKED_RECORD_BYTES;
 
   /** One enqueue in a record. {@code receipt} is null if no one wants it. */
   record Entry(
@@ -103,10 +103,9 @@ final class Packer implements AutoCloseable {
 
   private void send(int partition) {
     Open record = requireNonNull(open.remove(partition));
-    ByteBuffer array = ByteBuffer.allocate(record.bytes);
-    for (Entry entry : record.entries) {
-      array.put((byte) (array.position() == 0 ? '[' : ',')).put(entry.json);
-    }
-    sink.send(partition, array.put((byte) ']').array(), record.entries);
+    sink.send(
+        partition,
+        RecordSplitter.join(record.entries.stream().map(Entry::json).toList()),
+        record.entries);
   }
 }

@@ -3,6 +3,7 @@ package dev.sheaf.engine.internal.route;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.engine.internal.stage.Origin;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.Durations;
@@ -34,8 +35,20 @@ public final class Rejections {
     this.events = events;
   }
 
-  public void reject(Routed.Source source, byte[] text, Refusal refusal, @Nullable Caller caller) {
-    outlet.send(layout.topics().rejected(), Outlet.BY_KEY, null, record(source, text, refusal));
+  public void reject(
+      Routed.Source source,
+      @Nullable Origin origin,
+      byte[] text,
+      Refusal refusal,
+      @Nullable Caller caller) {
+    byte[] record =
+        origin != null
+            ? record(origin, text, refusal)
+            : record(
+                Json.object().put("partition", source.partition()).put("offset", source.offset()),
+                text,
+                refusal);
+    outlet.send(layout.topics().rejected(), Outlet.BY_KEY, null, record);
     layout.reply(outlet, caller, Answer.Refused.of(refusal));
     events.refused();
   }
@@ -44,10 +57,26 @@ public final class Rejections {
    * For a refusal that only a shard can make. The text is gone by then, so an equal one is made.
    */
   public void reject(Routed routed, Refusal refusal) {
-    reject(routed.source(), Json.bytes(restate(routed.enqueue())), refusal, routed.caller());
+    reject(
+        routed.source(),
+        routed.origin(),
+        Json.bytes(restate(routed.enqueue())),
+        refusal,
+        routed.caller());
   }
 
-  private static byte[] record(Routed.Source source, byte[] text, Refusal refusal) {
+  /** What the rejected topic gets for a source's record, or for an enqueue made from it. */
+  public static byte[] record(Origin origin, byte[] text, Refusal refusal) {
+    ObjectNode place =
+        Json.object()
+            .put("source", origin.source())
+            .put("topic", origin.topic())
+            .put("partition", origin.partition())
+            .put("offset", origin.offset());
+    return record(place, text, refusal);
+  }
+
+  private static byte[] record(ObjectNode place, byte[] text, Refusal refusal) {
     boolean utf8 = Utf8.isValid(text, 0, text.length);
     int kept = Math.min(text.length, Frame.MAX_RECORD_BYTES);
     while (true) {
@@ -58,8 +87,7 @@ public final class Rejections {
           Json.object()
               .put("error", refusal.getMessage())
               .put("field", refusal.field().isEmpty() ? null : refusal.field())
-              .put("partition", source.partition())
-              .put("offset", source.offset());
+              .setAll(place);
       if (utf8) {
         json.put("enqueue", new String(text, 0, kept, StandardCharsets.UTF_8));
       } else {

@@ -1,5 +1,6 @@
 package dev.sheaf.engine.internal.route;
 
+import dev.sheaf.engine.internal.stage.Origin;
 import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Policy;
@@ -7,6 +8,7 @@ import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.In;
+import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Tagged;
 import dev.sheaf.protocol.internal.wire.Versioned;
@@ -15,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Many enqueues for one shard in one message. Every enqueue passes through here, so what each of
@@ -27,6 +30,7 @@ final class RoutedRecord {
   private final Out out = Frame.ROUTED.begin(Versioned.SERVICE.current());
   private final Map<Policy, Integer> policies = new HashMap<>();
   private final Map<Policy, Integer> keyless = new HashMap<>();
+  private @Nullable Origin lastOrigin;
 
   static List<Routed> read(In in) {
     List<Routed> enqueues = new ArrayList<>();
@@ -35,8 +39,9 @@ final class RoutedRecord {
     Supplier<Policy> newKeyless = () -> Tagged.read(new In(in.bytes()), Policy.class);
     Supplier<Policy> newPolicy =
         () -> readShared(in, keyless, newKeyless).withKeys(blank -> in.text());
+    Origin last = null;
     while (in.hasMore()) {
-      enqueues.add(
+      Routed routed =
           new Routed(
               new Routed.Source(in.count(), in.number(), in.count(), in.number()),
               in.number(),
@@ -46,7 +51,10 @@ final class RoutedRecord {
                   in.number(),
                   in.flag(),
                   readPayload(in),
-                  in.optional(i -> new Idempotency(i.text(), i.number())))));
+                  in.optional(i -> new Idempotency(i.text(), i.number()))),
+              readOrigin(in, last));
+      last = routed.origin();
+      enqueues.add(routed);
     }
     return enqueues;
   }
@@ -100,6 +108,31 @@ final class RoutedRecord {
       out.flag(false).bytes(enqueue.payload().json());
     }
     out.optional(enqueue.idempotency(), (o, once) -> o.text(once.key()).number(once.windowMs()));
+    out.optional(routed.origin(), this::writeOrigin);
+    lastOrigin = routed.origin();
+  }
+
+  /** Only the offset, if the rest is as in the enqueue before. */
+  private void writeOrigin(Out to, Origin origin) {
+    boolean alike = lastOrigin != null && lastOrigin.at(origin.offset()).equals(origin);
+    to.flag(alike);
+    if (!alike) {
+      to.text(origin.source()).text(origin.topic()).number(origin.partition());
+    }
+    to.number(origin.offset());
+  }
+
+  private static @Nullable Origin readOrigin(In in, @Nullable Origin last) {
+    if (!in.flag()) {
+      return null;
+    }
+    if (!in.flag()) {
+      return new Origin(in.text(), in.text(), in.count(), in.number());
+    }
+    if (last == null) {
+      throw new MalformedException("an origin refers to one that is not there");
+    }
+    return last.at(in.number());
   }
 
   /** Returns whether the policy is new, and so must be spelled. */

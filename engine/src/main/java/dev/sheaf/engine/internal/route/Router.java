@@ -8,6 +8,8 @@ import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.FailureLog;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.engine.internal.stage.Origin;
+import dev.sheaf.engine.internal.stage.Origins;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.protocol.internal.config.Configuration;
@@ -23,6 +25,7 @@ import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.ShardChoice;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +61,7 @@ public final class Router implements Stage {
 
   private final Layout layout;
   private final Outlet outlet;
+  private final Events events;
   private final Rejections rejections;
   private final @Nullable Parcel[] parcels;
   private final Parser parser;
@@ -83,6 +87,7 @@ public final class Router implements Stage {
     this.failures = new FailureLog(Events.StageKind.ROUTER, events);
     this.layout = layout;
     this.outlet = outlet;
+    this.events = events;
     this.rejections = new Rejections(layout, outlet, events);
     this.parcels = new Parcel[layout.shards()];
   }
@@ -95,7 +100,8 @@ public final class Router implements Stage {
     List<RecordSplitter.Span> spans = new ArrayList<>(1);
     Throwable failure = Attempt.failureOf(() -> spans.addAll(RecordSplitter.split(record)));
     if (failure != null) {
-      rejections.reject(source(input, 0), record, refusal(input, failure, now), input.caller());
+      rejections.reject(
+          source(input, 0), null, record, refusal(input, failure, now), input.caller());
     }
     Configuration configuration = outlet.configuration();
     if (configuration != configured.configuration()) {
@@ -103,10 +109,13 @@ public final class Router implements Stage {
     }
     largeItems = 0;
     JqBudget budget = new JqBudget(DRY_RUN_STEPS);
+    Origins origins = input.origins();
+    BitSet refused = new BitSet(0);
     for (int i = 0; i < spans.size(); i++) {
       RecordSplitter.Span span = spans.get(i);
       Routed.Source source = source(input, i);
       Caller caller = input.caller() == null ? null : input.caller().plus(i);
+      Origin origin = origins == null ? null : origins.of(i);
       failure =
           Attempt.failureOf(
               () -> {
@@ -115,7 +124,7 @@ public final class Router implements Stage {
                     parser.parse(record, span.offset(), span.length(), acceptedAt);
                 checkLarge(enqueue.policy());
                 int work = dryRun(enqueue, budget);
-                pass(new Routed(source, age(acceptedAt), caller, enqueue), work);
+                pass(new Routed(source, age(acceptedAt), caller, enqueue, origin), work);
               });
       if (failure != null) {
         byte[] text = Arrays.copyOfRange(record, span.offset(), span.offset() + span.length());
@@ -123,8 +132,12 @@ public final class Router implements Stage {
             failure instanceof Refusal plain
                 ? configured.explain(plain, text)
                 : refusal(input, failure, now);
-        rejections.reject(source, text, refusal, caller);
+        rejections.reject(source, origin, text, refusal, caller);
+        refused.set(i);
       }
+    }
+    if (origins != null) {
+      origins.count(refused, events);
     }
   }
 

@@ -66,6 +66,9 @@ public interface Events {
   /** A schedule enqueued its job. If {@code late}, that stands for all the ticks since. */
   default void ticked(boolean late) {}
 
+  /** A router has judged the enqueues of so many of a source's records. */
+  default void sourced(String source, int enqueued, int rejected) {}
+
   default void sealed(String queue, Seal reason, int items) {}
 
   /** A job left for a worker or a direct topic, for the first time since it became ready. */

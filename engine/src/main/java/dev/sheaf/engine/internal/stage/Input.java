@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param timestamp when Kafka accepted it
  * @param caller who waits for the receipts of an enqueue record, if anyone
+ * @param origins where its enqueues came from, if a source wrote it
  */
 public record Input(
     String topic,
@@ -23,8 +24,19 @@ public record Input(
     long offset,
     long timestamp,
     byte @Nullable [] value,
-    @Nullable Caller caller) {
+    @Nullable Caller caller,
+    @Nullable Origins origins) {
   private static final Logger LOG = LoggerFactory.getLogger(Input.class);
+
+  public Input(
+      String topic,
+      int partition,
+      long offset,
+      long timestamp,
+      byte @Nullable [] value,
+      @Nullable Caller caller) {
+    this(topic, partition, offset, timestamp, value, caller, null);
+  }
 
   public Input withValue(byte[] other) {
     return new Input(topic, partition, offset, timestamp, other, null);

@@ -1,5 +1,7 @@
 package dev.sheaf.protocol.internal.config;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
@@ -105,6 +107,13 @@ public final class Configuration {
             types.values().stream().flatMap(type -> type.queue().stream()))
         .distinct()
         .sorted()
+        .toList();
+  }
+
+  /** The types whose default batch has the custom form. */
+  public List<String> typesWithCustomFolds() {
+    return types.keySet().stream()
+        .filter(name -> requireNonNull(types.get(name)).customFold() != null)
         .toList();
   }
 

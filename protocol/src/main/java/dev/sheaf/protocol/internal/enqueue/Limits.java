@@ -4,6 +4,10 @@ package dev.sheaf.protocol.internal.enqueue;
 public final class Limits {
   public static final int ENQUEUE_BYTES = 900_000;
   public static final int ENQUEUES_IN_RECORD = 1_000;
+
+  /** How large Sheaf's own senders let a record of several enqueues grow. */
+  public static final int PACKED_RECORD_BYTES = 131_072;
+
   public static final int BATCHES_FROM_CONTRIBUTION = 1_000;
 
   /** Each batch of a split contribution repeats the fields outside the list. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.sheaf.protocol.internal.json.JsonFault;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -53,6 +54,16 @@ public final class RecordSplitter {
       Wrapping.checkBytes(record, prefix, record.length - prefix);
       throw EnqueueParser.malformed(e);
     }
+  }
+
+  /** The record that holds these enqueues, of which there is at least one. */
+  public static byte[] join(List<byte[]> enqueues) {
+    ByteBuffer array =
+        ByteBuffer.allocate(1 + enqueues.stream().mapToInt(each -> each.length + 1).sum());
+    for (byte[] enqueue : enqueues) {
+      array.put((byte) (array.position() == 0 ? '[' : ',')).put(enqueue);
+    }
+    return array.put((byte) ']').array();
   }
 
   private static List<Span> elements(JsonParser parser, int base) throws IOException {

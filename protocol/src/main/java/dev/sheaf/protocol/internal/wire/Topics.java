@@ -15,7 +15,7 @@ public record Topics(String namespace) {
 
   private static final Pattern PRIVATE =
       Pattern.compile(
-          "enqueue|routed|results|commands|replies|grants|offers|leases|rejected|chunks|config"
+          "enqueue|routed|results|commands|replies|grants|offers|leases|rejected|chunks|config|sources"
               + "|batches\\..+|service-.+-changelog");
 
   public static boolean isPart(String name) {
@@ -86,6 +86,16 @@ public record Topics(String namespace) {
 
   public String chunks() {
     return named("chunks");
+  }
+
+  /** What the instances note about sources: where each started, and what stops it. */
+  public String sources() {
+    return named("sources");
+  }
+
+  /** A source's consumer group, and the prefix of its transactional ids. */
+  public String sourceGroup(String source) {
+    return named("source." + source);
   }
 
   public String batches(String pool) {

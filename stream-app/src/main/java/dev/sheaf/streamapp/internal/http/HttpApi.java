@@ -14,6 +14,7 @@ import dev.sheaf.streamapp.internal.http.routes.JobRoutes;
 import dev.sheaf.streamapp.internal.http.routes.QueueRoutes;
 import dev.sheaf.streamapp.internal.http.routes.ResultRoutes;
 import dev.sheaf.streamapp.internal.http.routes.SelectionRoutes;
+import dev.sheaf.streamapp.internal.http.routes.SourceRoutes;
 import dev.sheaf.streamapp.internal.http.routes.StatusRoutes;
 import dev.sheaf.streamapp.internal.http.take.TakeRoutes;
 import java.time.Duration;
@@ -88,6 +89,9 @@ public final class HttpApi implements AutoCloseable {
 
     ConfigRoutes config = new ConfigRoutes(gateway.kafka());
     closers.push(config::close);
+    SourceRoutes sources = new SourceRoutes(gateway.kafka());
+    closers.push(sources::close);
+    routes.addAll(sources.routes());
     routes.addAll(config.routes());
     routes.addAll(dashboard.routes());
     routes.addAll(status.routes());

@@ -104,12 +104,14 @@ public final class EventMeters implements Events {
   /** Its queue label is empty: a refused enqueue's text never becomes a label. */
   private final Counter refused;
 
+  private final SourceMeters sources;
   private final Counter replayed;
   private final Counter discarded;
   private final Map<StageKind, Counter> failures = new EnumMap<>(StageKind.class);
 
   public EventMeters(MeterRegistry registry) {
     this.registry = registry;
+    this.sources = new SourceMeters(registry);
     this.refused = enqueues("", "rejected");
     this.replayed =
         counter("sheaf.enqueues.replayed", "Enqueues passed over because they were folded before");
@@ -164,6 +166,15 @@ public final class EventMeters implements Events {
   @Override
   public void refused() {
     refused.increment();
+  }
+
+  public SourceMeters sources() {
+    return sources;
+  }
+
+  @Override
+  public void sourced(String source, int enqueued, int rejected) {
+    sources.routed(source, enqueued, rejected);
   }
 
   @Override

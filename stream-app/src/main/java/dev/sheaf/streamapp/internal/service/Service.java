@@ -10,6 +10,7 @@ import dev.sheaf.streamapp.internal.chunks.SweepTimes;
 import dev.sheaf.streamapp.internal.metrics.EventMeters;
 import dev.sheaf.streamapp.internal.metrics.StateGauges;
 import dev.sheaf.streamapp.internal.metrics.StreamsMeters;
+import dev.sheaf.streamapp.internal.source.Sources;
 import dev.sheaf.streamapp.internal.topics.BacklogTrimmer;
 import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 import dev.sheaf.streamapp.internal.topics.Destinations;
@@ -74,6 +75,8 @@ public final class Service implements AutoCloseable {
   private final ChunkChores chunks;
   private final OptionalTopic configTopic;
   private final ConfigCopy configCopy;
+  private final OptionalTopic sourcesTopic;
+  private final Sources sources;
 
   /** {@code patient} waits long for a slow broker, at the start. The chores use {@code admin}. */
   private Service(
@@ -114,9 +117,25 @@ public final class Service implements AutoCloseable {
             OptionalTopic.Feature.CONFIGURATION,
             plan,
             settings.createTopics());
+    sourcesTopic =
+        new OptionalTopic(
+            setup,
+            new TopicSetup(kafka, admin),
+            OptionalTopic.Feature.SOURCES,
+            plan,
+            settings.createTopics());
     configCopy = new ConfigCopy(kafka, configTopic::readableId);
     configCopy.showIn(meters);
     offers = new OfferTail(kafka);
+    sources =
+        new Sources(
+            offsets,
+            settings.sources(),
+            configCopy,
+            sourcesTopic,
+            offers,
+            plan.layout().shards(),
+            events.sources());
     try {
       StreamsConfig config =
           new StreamsConfig(
@@ -216,6 +235,7 @@ public final class Service implements AutoCloseable {
   @Override
   public void close() {
     chores.close();
+    sources.close();
     streams.close(
         CloseOptions.timeout(Duration.ofSeconds(20))
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
@@ -238,10 +258,19 @@ public final class Service implements AutoCloseable {
                 new SheafException("the service has stopped after an error in Kafka Streams"));
           }
         });
+    // Before a router counts for a source.
+    sources.follow();
     streams.start();
     chores.every(Duration.ofMillis(100), "look at the pools' topics", destinations::refresh);
     chores.every(Duration.ofMillis(500), "look at the configuration's topic", configTopic::refresh);
     chores.every(ConfigCopy.REFRESH_EVERY, "read the configuration", configCopy::refresh);
+    chores.every(Duration.ofSeconds(2), "look at the sources' topic", sourcesTopic::refresh);
+    chores.every(Duration.ofMillis(100), "start the sources", sources::follow);
+    chores.every(Duration.ofMillis(250), "report on the sources", sources::report);
+    chores.every(
+        Duration.ofSeconds(5),
+        "measure the sources",
+        () -> sources.measure(tasks.dispatcher(STUCK).isPresent()));
     chores.every(
         Duration.ofSeconds(3),
         "measure the intake lag",

@@ -2,6 +2,7 @@ package dev.sheaf.streamapp.internal.service;
 
 import dev.sheaf.client.Connection;
 import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.streamapp.internal.source.SourceSettings;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import java.nio.file.Path;
 import java.util.Set;
@@ -18,7 +19,8 @@ public record ServiceSettings(
     Set<String> directQueues,
     boolean createTopics,
     int threads,
-    int standbyReplicas) {
+    int standbyReplicas,
+    SourceSettings sources) {
   public ServiceSettings {
     Layout.check(shards != 0 ? shards : TopicPlan.DEFAULT_SHARDS, directQueues);
     if (threads < 1 || threads > 256) {
@@ -29,6 +31,26 @@ public record ServiceSettings(
           "standby replicas must be 0 or more, not " + standbyReplicas);
     }
     directQueues = Set.copyOf(directQueues);
+  }
+
+  /** With sources that may read any topic, and have no registry. */
+  public ServiceSettings(
+      Connection connection,
+      Path stateDir,
+      int shards,
+      Set<String> directQueues,
+      boolean createTopics,
+      int threads,
+      int standbyReplicas) {
+    this(
+        connection,
+        stateDir,
+        shards,
+        directQueues,
+        createTopics,
+        threads,
+        standbyReplicas,
+        SourceSettings.DEFAULT);
   }
 
   public static ServiceSettings of(Connection connection, Path stateDir) {

@@ -9,8 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The least ACLs that each user of a namespace needs. Kafka adds Describe to each by itself. */
-public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
+/**
+ * The least ACLs that each user of a namespace needs. Kafka adds Describe to each by itself.
+ *
+ * @param readTopics those that sources read
+ */
+public record AccessPlan(Topics topics, boolean serviceCreatesTopics, List<String> readTopics) {
   /**
    * One kind of access to one resource.
    *
@@ -34,20 +38,30 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
             topic(topics.enqueue(), WRITE),
             topic(topics.chunks(), WRITE),
             topic(topics.replies(), READ)));
-    roles.put(
-        "operator",
-        List.of(
-            topic(topics.enqueue(), "Describe"),
-            topic(topics.commands(), WRITE),
-            topic(topics.replies(), READ),
-            topic(topics.rejected(), READ),
-            topic(topics.chunks(), READ),
-            topic(ConfigLog.topic(topics), READ, WRITE),
-            configWriter(),
-            // For the warnings of sheaf config apply.
-            topic(topics.leases(), READ),
-            topicsFrom(topics.direct(""), "Describe")));
+    roles.put("operator", operator());
     return roles;
+  }
+
+  private List<Right> operator() {
+    List<Right> rights =
+        new ArrayList<>(
+            List.of(
+                topic(topics.enqueue(), "Describe"),
+                topic(topics.commands(), WRITE),
+                topic(topics.replies(), READ),
+                topic(topics.rejected(), READ),
+                topic(topics.chunks(), READ),
+                topic(ConfigLog.topic(topics), READ, WRITE),
+                configWriter(),
+                // For the warnings of sheaf config apply.
+                topic(topics.leases(), READ),
+                topicsFrom(topics.direct(""), "Describe"),
+                // For sheaf sources.
+                topic(topics.sources(), READ),
+                new Right("group", topics.sourceGroup(""), true, List.of("Describe")),
+                new Right("group", topics.service(), false, List.of("Describe"))));
+    readTopics.forEach(name -> rights.add(topic(name, "Describe")));
+    return rights;
   }
 
   private List<Right> worker(String pool) {
@@ -79,6 +93,7 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
             topics.leases(),
             topics.rejected(),
             topics.chunks(),
+            topics.sources(),
             ConfigLog.topic(topics))
         .forEach(name -> rights.add(topic(name, READ, WRITE)));
     rights.add(topic(topics.dead(), WRITE));
@@ -93,6 +108,9 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics) {
     rights.add(group(TopicPlan.sweeperGroup(topics)));
     rights.add(new Right("transactional-id", topics.service() + "-", true, List.of(WRITE)));
     rights.add(configWriter());
+    rights.add(new Right("group", topics.sourceGroup(""), true, List.of(READ)));
+    rights.add(new Right("transactional-id", topics.sourceGroup(""), true, List.of(WRITE)));
+    readTopics.forEach(name -> rights.add(topic(name, READ)));
     return rights;
   }
 

@@ -25,6 +25,11 @@ import org.slf4j.LoggerFactory;
  * and no enqueue pays for a question to Kafka.
  */
 public final class ConfigCopy implements AutoCloseable {
+  /**
+   * All that is known of the configuration at one moment, with the id of the topic that gave it.
+   */
+  public record Snapshot(Configuration configuration, StoredConfig stored, Uuid topicId) {}
+
   public static final Duration REFRESH_EVERY = ConfigLog.TRUSTED_FOR.dividedBy(5);
 
   private static final Logger LOG = LoggerFactory.getLogger(ConfigCopy.class);
@@ -41,6 +46,7 @@ public final class ConfigCopy implements AutoCloseable {
 
   private volatile Configuration configuration = Configuration.NONE;
   private volatile StoredConfig stored = StoredConfig.EMPTY;
+  private volatile Snapshot snapshot = new Snapshot(configuration, stored, Uuid.ZERO_UUID);
   private volatile long confirmedAt = System.nanoTime() - TRUSTED_NANOS;
   private volatile boolean givenUp;
 
@@ -64,6 +70,11 @@ public final class ConfigCopy implements AutoCloseable {
   /** The same object until it changes. */
   public Configuration configuration() {
     return configuration;
+  }
+
+  /** The same object until it changes. */
+  public Snapshot snapshot() {
+    return snapshot;
   }
 
   /** Whether routers may take enqueues now. */
@@ -121,7 +132,7 @@ public final class ConfigCopy implements AutoCloseable {
       long began = System.nanoTime();
       StoredConfig latest = log.read(patience);
       if (log.readTo() > 0) {
-        adopt(latest);
+        adopt(latest, topic);
       } else if (!stored.entries().isEmpty() && !orphaned) {
         orphaned = true;
         LOG.warn(
@@ -144,7 +155,7 @@ public final class ConfigCopy implements AutoCloseable {
   }
 
   @SuppressWarnings("ReferenceEquality") // The log gives the same object while it has nothing new.
-  private void adopt(StoredConfig latest) {
+  private void adopt(StoredConfig latest, Uuid topic) {
     if (latest == stored) {
       return;
     }
@@ -158,6 +169,7 @@ public final class ConfigCopy implements AutoCloseable {
           .forEach(warning -> LOG.warn("In the configuration, {}", warning));
     }
     stored = latest;
+    snapshot = new Snapshot(configuration, latest, topic);
     orphaned = false;
   }
 

@@ -25,7 +25,8 @@ public final class OptionalTopic {
     LARGE_PAYLOADS(
         "Large payloads are refused for now: ", "Large payloads are accepted from now on"),
     CONFIGURATION(
-        "The configuration cannot be kept for now: ", "The configuration can be kept from now on");
+        "The configuration cannot be kept for now: ", "The configuration can be kept from now on"),
+    SOURCES("Sources cannot run for now: ", "Sources can run from now on");
 
     private final String off;
     private final String on;
@@ -36,7 +37,11 @@ public final class OptionalTopic {
     }
 
     public TopicSpec topic(TopicPlan plan) {
-      return this == LARGE_PAYLOADS ? plan.chunks() : TopicPlan.config(plan.layout().topics());
+      return switch (this) {
+        case LARGE_PAYLOADS -> plan.chunks();
+        case CONFIGURATION -> TopicPlan.config(plan.layout().topics());
+        case SOURCES -> plan.sources();
+      };
     }
 
     /** Goes before the cause. */

@@ -97,7 +97,8 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
   }
 
   public List<TopicSpec> topics() {
-    return Stream.concat(essentialTopics().stream(), Stream.of(chunks(), config(layout.topics())))
+    return Stream.concat(
+            essentialTopics().stream(), Stream.of(chunks(), config(layout.topics()), sources()))
         .toList();
   }
 
@@ -162,6 +163,16 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
             String.valueOf(16 << 20),
             TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
             "600000"));
+  }
+
+  /** Only sources need it. It is read whole, so it is compacted soon. */
+  public TopicSpec sources() {
+    return new TopicSpec(
+        layout.topics().sources(),
+        1,
+        false,
+        plus(LOG, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact")),
+        SOON_COMPACTED);
   }
 
   /** The group whose offsets say how far the chunk topic has been searched for orphans. */

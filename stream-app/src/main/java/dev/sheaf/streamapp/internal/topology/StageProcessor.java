@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.engine.internal.shard.StaleCopyException;
 import dev.sheaf.engine.internal.stage.InfrastructureException;
 import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Origins;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.protocol.internal.config.Configuration;
@@ -130,6 +131,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       RecordMetadata source = context.recordMetadata().orElseThrow();
       Header header = record.headers().lastHeader(Caller.HEADER);
       Caller caller = header == null ? null : Caller.fromHeader(header.value());
+      Header origins = record.headers().lastHeader(Origins.HEADER);
       long now = System.currentTimeMillis();
       long began = System.nanoTime();
       stage.receive(
@@ -139,7 +141,8 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
               source.offset(),
               record.timestamp(),
               record.value(),
-              caller),
+              caller,
+              origins == null ? null : Origins.fromHeader(origins.value())),
           now);
 
       requireNonNull(inlets.get(source.topic())).spent(System.nanoTime() - began);

@@ -3,13 +3,16 @@ package dev.sheaf.streamapp.internal.valve;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.engine.internal.dispatch.Offer;
+import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.NewerFormatException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -19,7 +22,9 @@ import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows the shards' offers, to tell this instance's routers when any shard is behind. */
+/**
+ * Follows the shards' offers, to tell this instance's routers and sources when any shard is behind.
+ */
 public final class OfferTail implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(OfferTail.class);
 
@@ -29,8 +34,12 @@ public final class OfferTail implements AutoCloseable {
   /** The rest after each read. An offer is then at most twice as old when it is seen. */
   private static final long REST_NANOS = 25_000_000;
 
+  /** A running shard sends an offer every second. */
+  private static final long SILENT_NANOS = TimeUnit.SECONDS.toNanos(3);
+
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Thread reader;
+  private final Map<Integer, Long> heardAt = new ConcurrentHashMap<>();
   private volatile long behindAt = System.nanoTime() - HOLDS_NANOS;
 
   public OfferTail(KafkaClients kafka) {
@@ -51,6 +60,13 @@ public final class OfferTail implements AutoCloseable {
 
   public boolean isAnyShardBehind() {
     return System.nanoTime() - behindAt < HOLDS_NANOS;
+  }
+
+  /** Whether one of so many shards has stopped, or has yet to start. */
+  public boolean isAnyShardAway(int shards) {
+    long now = System.nanoTime();
+    return IntStream.range(0, shards)
+        .anyMatch(shard -> now - heardAt.getOrDefault(shard, now - SILENT_NANOS) >= SILENT_NANOS);
   }
 
   @Override
@@ -84,9 +100,13 @@ public final class OfferTail implements AutoCloseable {
     }
   }
 
-  private void note(byte[] offer) {
+  private void note(byte[] message) {
     try {
-      if (Offer.decode(offer).intake().behind()) {
+      Offer offer = Offer.decode(message);
+      if (offer.shard() >= 0 && offer.shard() < JobId.MAX_SHARDS) {
+        heardAt.put(offer.shard(), System.nanoTime());
+      }
+      if (offer.intake().behind()) {
         behindAt = System.nanoTime();
       }
     } catch (MalformedException | NewerFormatException e) {

@@ -7,7 +7,6 @@ import dev.sheaf.client.internal.config.ConfigRefusal;
 import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.config.StoredConfig;
 import dev.sheaf.client.internal.kafka.KafkaClients;
-import dev.sheaf.client.internal.kafka.Threads;
 import dev.sheaf.protocol.internal.config.ConfigDocument;
 import dev.sheaf.protocol.internal.config.ConfigEntry;
 import dev.sheaf.protocol.internal.config.ConfigFault;
@@ -20,11 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -41,24 +36,11 @@ public final class ConfigRoutes implements AutoCloseable {
           "dry_run",
           ConfigStore.Mode.DRY_RUN);
 
-  /** Each holds a whole configuration. */
-  private static final int AT_ONCE = 4;
-
-  private static final int MOST_WAITING = 100;
-
   private final ConfigStore store;
-  private final ThreadPoolExecutor threads =
-      new ThreadPoolExecutor(
-          AT_ONCE,
-          AT_ONCE,
-          10,
-          TimeUnit.SECONDS,
-          new ArrayBlockingQueue<>(MOST_WAITING),
-          Threads.named("http-config"));
+  private final BlockingCalls calls = new BlockingCalls("configuration");
 
   public ConfigRoutes(KafkaClients kafka) {
     store = new ConfigStore(kafka);
-    threads.allowCoreThreadTimeOut(true);
   }
 
   public List<Route> routes() {
@@ -76,7 +58,7 @@ public final class ConfigRoutes implements AutoCloseable {
 
   @Override
   public void close() {
-    threads.shutdownNow();
+    calls.close();
   }
 
   private CompletableFuture<Response> getEntry(Call call) {
@@ -118,19 +100,14 @@ public final class ConfigRoutes implements AutoCloseable {
   }
 
   private CompletableFuture<Response> later(Supplier<Response> work) {
-    try {
-      return CompletableFuture.supplyAsync(
-          () -> {
-            try {
-              return work.get();
-            } catch (ConfigFault | ConfigRefusal e) {
-              throw new HttpFailure(400, String.valueOf(e.getMessage()));
-            }
-          },
-          threads);
-    } catch (RejectedExecutionException e) {
-      throw new HttpFailure(503, "too many requests for the configuration are in progress");
-    }
+    return calls.later(
+        () -> {
+          try {
+            return work.get();
+          } catch (ConfigFault | ConfigRefusal e) {
+            throw new HttpFailure(400, String.valueOf(e.getMessage()));
+          }
+        });
   }
 
   private static Set<ConfigStore.Mode> modes(Call call) {

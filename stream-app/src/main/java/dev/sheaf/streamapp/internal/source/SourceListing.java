@@ -1,0 +1,134 @@
+package dev.sheaf.streamapp.internal.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.config.ConfigStore;
+import dev.sheaf.client.internal.config.StoredConfig;
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.config.Configuration;
+import dev.sheaf.protocol.internal.config.SourceEntry;
+import dev.sheaf.streamapp.internal.topics.TopicSetup;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says how the sources are doing. It asks only Kafka, so every instance and the command give the
+ * same answer. Its calls block, and throw {@link SheafException}.
+ */
+public final class SourceListing {
+  private final KafkaClients kafka;
+  private final Admin admin;
+
+  SourceListing(KafkaClients kafka, Admin admin) {
+    this.kafka = kafka;
+    this.admin = admin;
+  }
+
+  /** Every source of the stored configuration, by name. */
+  public static List<SourceStatus> read(KafkaClients kafka) {
+    StoredConfig stored = new ConfigStore(kafka).get();
+    Admin admin = kafka.admin();
+    try {
+      return new SourceListing(kafka, admin)
+          .of(Configuration.of(stored.list()), stored, notes -> {});
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  static String needsNotes(KafkaClients kafka) {
+    return "sources need the topic %s, and Read and Write on it; sheaf topics plan lists them"
+        .formatted(kafka.topics().sources());
+  }
+
+  /** {@code seen} gets the notes, if they had to be read. */
+  List<SourceStatus> of(
+      Configuration configuration, StoredConfig stored, Consumer<SourceNotes> seen) {
+    List<SourceStatus> all = new ArrayList<>(readable(configuration.sources().values(), seen));
+    stored
+        .unreadableSources()
+        .forEach(
+            (name, cause) ->
+                all.add(
+                    new SourceStatus(
+                        name,
+                        "",
+                        SourceStatus.State.FAILING,
+                        null,
+                        "this release cannot read its entry: " + cause)));
+    all.sort(Comparator.comparing(SourceStatus::name));
+    return all;
+  }
+
+  private List<SourceStatus> readable(Collection<SourceEntry> sources, Consumer<SourceNotes> seen) {
+    if (sources.isEmpty()) {
+      return List.of();
+    }
+    if (new TopicSetup(kafka, admin)
+        .visiblePartitions(List.of(kafka.topics().sources()))
+        .isEmpty()) {
+      return sources.stream()
+          .map(source -> status(source, null, Optional.of(needsNotes(kafka)), Optional.empty()))
+          .toList();
+    }
+    SourceLags lags = new SourceLags(kafka, admin, sources);
+    SourceNotes notes = SourceNotes.read(kafka);
+    seen.accept(notes);
+    Optional<String> outage = outage();
+    long now = System.currentTimeMillis();
+    List<SourceStatus> all = new ArrayList<>();
+    for (SourceEntry source : sources) {
+      Optional<StartNote> start = notes.start(source.name(), source.topic());
+      all.add(
+          status(
+              source,
+              start.map(note -> lags.of(source, note)).orElse(null),
+              outage.or(() -> notes.fault(source.name(), now)),
+              start.flatMap(
+                  note -> notes.loss(source.name(), source.topic(), note.reading().birth(), now))));
+    }
+    return all;
+  }
+
+  private static SourceStatus status(
+      SourceEntry source, @Nullable Long lag, Optional<String> fault, Optional<String> loss) {
+    SourceStatus.State unpaused =
+        fault.isPresent() ? SourceStatus.State.FAILING : SourceStatus.State.RUNNING;
+    return new SourceStatus(
+        source.name(),
+        source.topic(),
+        source.paused() ? SourceStatus.State.PAUSED : unpaused,
+        lag,
+        fault.or(() -> loss).orElse(null));
+  }
+
+  /** With no instance, there is no one to report a fault. */
+  private Optional<String> outage() {
+    String group = kafka.topics().service();
+    Optional<String> down = Optional.of("no instance of the service is running");
+    try {
+      return kafka
+              .await(
+                  requireNonNull(
+                      admin.describeConsumerGroups(List.of(group)).describedGroups().get(group)))
+              .members()
+              .isEmpty()
+          ? down
+          : Optional.empty();
+    } catch (SheafException e) {
+      if (e.getCause() instanceof GroupIdNotFoundException) {
+        return down;
+      }
+      throw e;
+    }
+  }
+}

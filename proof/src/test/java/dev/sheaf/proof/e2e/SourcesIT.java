@@ -53,8 +53,8 @@ class SourcesIT {
   @Test
   void readmesLinesIndexTheLatestVersionOfEachProduct() throws Exception {
     Tools.require("jq");
- Tools.require("curl");
- Matcher lines =
+    Tools.require("curl");
+    Matcher lines =
         Pattern.compile(
                 "Save it as `(.+?)`:\\s+```yaml\\n(.+?)```\\s+```sh\\n(.+?)\\n(.+?)\\n```",
                 Pattern.DOTALL)

@@ -8,6 +8,7 @@ import dev.sheaf.streamapp.internal.http.HttpSettings;
 import dev.sheaf.streamapp.internal.http.tls.TlsFiles;
 import dev.sheaf.streamapp.internal.service.ServiceSettings;
 import dev.sheaf.streamapp.internal.source.SourceSettings;
+import dev.sheaf.streamapp.internal.source.registry.SchemaRegistry;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -127,7 +128,7 @@ final class ServiceFlags {
                 !noCreateTopics,
                 threads,
                 standbyReplicas,
-                new SourceSettings(sourceTopics(), SourceSettings.DEFAULT.registry())));
+                new SourceSettings(sourceTopics(), SchemaRegistry.of(connection))));
   }
 
   private Pattern sourceTopics() {

@@ -198,9 +198,9 @@ final class SourceReader implements AutoCloseable {
         }
       }
       if (!fetching) {
- consumer.pause(partitions);
-}
-joined = true;
+        consumer.pause(partitions);
+      }
+      joined = true;
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.client.internal.bind.PayloadJson;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import java.time.Duration;
@@ -152,7 +153,8 @@ public final class BatchKind<P, I> {
       throw new SheafException("the payload of job " + job.id() + " has no list at " + path);
     }
     List<I> items = new ArrayList<>(list.size());
-    list.forEach(item -> items.add(kind.read(item, itemType)));
+    PayloadJson json = kind.json();
+    list.forEach(item -> items.add(json.read(item, itemType)));
     return Collections.unmodifiableList(items);
   }
 

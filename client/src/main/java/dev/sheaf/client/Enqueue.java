@@ -1,10 +1,10 @@
 package dev.sheaf.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.client.internal.bind.Binding;
+import dev.sheaf.client.internal.bind.ApplicationJson;
 import dev.sheaf.client.internal.bind.OffsetKeys;
+import dev.sheaf.client.internal.bind.PayloadJson;
 import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.client.internal.send.CheckedSettings;
 import dev.sheaf.client.internal.send.Outgoing;
@@ -57,8 +57,7 @@ public final class Enqueue {
   /** The payload is anything that Jackson can write: a record, a map, a list, a tree, null. */
   public static Enqueue of(String type, @Nullable Object payload) {
     LeastVersions.check();
-    return new Enqueue(Json.object().put("type", type), null, null)
-        .payload(Binding.DEFAULT_MAPPER, payload, null);
+    return ofType(type).payload(ApplicationJson.current(), payload, null);
   }
 
   /** The JSON object that any Kafka producer could send. Throws {@link InvalidEnqueueException}. */
@@ -190,6 +189,16 @@ public final class Enqueue {
     return with(changed);
   }
 
+  /**
+   * Checks it as sending does, for an enqueue that is stored to be sent later, and returns it.
+   *
+   * @throws InvalidEnqueueException for a fault that a client can see
+   */
+  public Enqueue validate() {
+    outgoing(System.currentTimeMillis());
+    return this;
+  }
+
   public String toJson() {
     return Json.text(sent());
   }
@@ -199,13 +208,17 @@ public final class Enqueue {
     return toJson();
   }
 
+  /** With a payload of null, which needs no mapper. */
+  static Enqueue ofType(String type) {
+    return new Enqueue(Json.object().put("type", type).putNull("payload"), null, null);
+  }
+
   Enqueue payload(JsonNode payload) {
     return new Enqueue(copy().set("payload", payload), null, null);
   }
 
-  Enqueue payload(
-      ObjectMapper mapper, @Nullable Object payload, @Nullable CheckedSettings checked) {
-    JsonNode written = checked(() -> Binding.write(mapper, payload));
+  Enqueue payload(PayloadJson mapper, @Nullable Object payload, @Nullable CheckedSettings checked) {
+    JsonNode written = checked(() -> mapper.write(payload));
     OffsetKeys keys = checked(() -> OffsetKeys.of(mapper, payload, written));
     return new Enqueue(copy().set("payload", written), checked, keys);
   }

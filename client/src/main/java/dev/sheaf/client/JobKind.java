@@ -1,16 +1,16 @@
 package dev.sheaf.client;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sheaf.client.internal.bind.Binding;
+import dev.sheaf.client.internal.bind.KindJson;
+import dev.sheaf.client.internal.bind.MapperJson;
 import dev.sheaf.client.internal.bind.PayloadClass;
+import dev.sheaf.client.internal.bind.PayloadJson;
 import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.client.internal.send.CheckedSettings;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.protocol.internal.enqueue.BatchParser;
 import dev.sheaf.protocol.internal.enqueue.DerivedKey;
 import dev.sheaf.protocol.internal.enqueue.Policy;
-import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -32,7 +32,7 @@ import java.util.function.Consumer;
  */
 public final class JobKind<P> {
   private final Class<P> payloadType;
-  private final ObjectMapper mapper;
+  private final KindJson json;
 
   /** An enqueue of this kind with a stand-in for its payload. */
   private final Enqueue sample;
@@ -40,23 +40,28 @@ public final class JobKind<P> {
   private final Policy policy;
   private final CheckedSettings settings;
 
-  private JobKind(Class<P> payloadType, ObjectMapper mapper, Enqueue sample) {
+  private JobKind(Class<P> payloadType, KindJson json, Enqueue sample) {
     this.payloadType = payloadType;
-    this.mapper = mapper;
+    this.json = json;
     this.sample = sample;
     this.policy = sample.policy();
     this.settings = new CheckedSettings(policy, sample.tenantPath());
   }
 
-  /** Payloads are bound by Jackson, with {@code java.time} support; unknown members are ignored. */
+  /**
+   * Payloads are bound by Jackson, with {@code java.time} support; unknown members are ignored. In
+   * a Spring Boot application with Sheaf's starter, its mapper binds them.
+   */
   public static <P> JobKind<P> of(String type, Class<P> payloadType) {
     LeastVersions.check();
-    return of(type, payloadType, Binding.DEFAULT_MAPPER);
+    return new JobKind<>(payloadType, new KindJson(payloadType, null), Enqueue.ofType(type));
   }
 
   /** Payloads are bound by your own mapper. */
   public static <P> JobKind<P> of(String type, Class<P> payloadType, ObjectMapper mapper) {
-    return new JobKind<>(payloadType, mapper, Enqueue.of(type, null));
+    LeastVersions.check();
+    return new JobKind<>(
+        payloadType, new KindJson(payloadType, new MapperJson(mapper)), Enqueue.ofType(type));
   }
 
   public JobKind<P> queue(String name) {
@@ -90,8 +95,8 @@ public final class JobKind<P> {
 
   /** The payload class must have the path. */
   public JobKind<P> tenantAt(String path) {
-    require(payload -> payload.checkTenant(DerivedKey.path("tenant.path", path)));
-    return with(sample.tenantAt(path));
+    return requiring(payload -> payload.checkTenant(DerivedKey.path("tenant.path", path)))
+        .with(sample.tenantAt(path));
   }
 
   public JobKind<P> unbatched() {
@@ -100,9 +105,8 @@ public final class JobKind<P> {
 
   /** The payload class must have the paths of a derived key. */
   public JobKind<P> unique(Key key, UniqueWhile scope) {
-    JobKind<P> kind = with(sample.unique(key, scope));
-    require(payload -> payload.checkKey("unique_key", key.json()));
-    return kind;
+    return with(sample.unique(key, scope))
+        .requiring(payload -> payload.checkKey("unique_key", key.json()));
   }
 
   /**
@@ -110,28 +114,28 @@ public final class JobKind<P> {
    * settings before this, and the batch's after it.
    */
   public <I> BatchKind.NeedsLimit<P, I> batch(String path, Class<I> itemType) {
-    require(payload -> payload.checkList(DerivedKey.path("batch.path", path), itemType));
-    return new BatchKind.NeedsLimit<>(this, path, itemType);
+    JsonPath list = Enqueue.checked(() -> DerivedKey.path("batch.path", path));
+    return new BatchKind.NeedsLimit<>(
+        requiring(payload -> payload.checkList(list, itemType)), path, itemType);
   }
 
   /** Batches by these rules, usually {@link Batching#custom}. The handler sees one payload. */
   public JobKind<P> batch(Batching batching) {
     JsonPath path = Enqueue.checked(() -> BatchParser.listPath(batching.json()));
-    if (path != null) {
-      require(payload -> payload.checkList(path, Object.class));
-    }
     JobKind<P> kind =
-        with((path == null ? sample : sample.payload(path.emptyList())).batch(batching));
-    require(payload -> payload.checkKey("batch.key", batching.json().path("key")));
+        (path == null ? this : requiring(payload -> payload.checkList(path, Object.class)))
+            .with((path == null ? sample : sample.payload(path.emptyList())).batch(batching))
+            .requiring(payload -> payload.checkKey("batch.key", batching.json().path("key")));
     if (path != null && batching.json().hasNonNull("dedup_by")) {
-      require(payload -> payload.checkDedupBy(path, batching.json().path("dedup_by").asText()));
+      return kind.requiring(
+          payload -> payload.checkDedupBy(path, batching.json().path("dedup_by").asText()));
     }
     return kind;
   }
 
   /** An enqueue of this kind. Its own setters can add a start time or an order key. */
   public Enqueue job(P payload) {
-    return sample.payload(mapper, payload, settings);
+    return sample.payload(json(), payload, settings);
   }
 
   public String type() {
@@ -140,7 +144,7 @@ public final class JobKind<P> {
 
   /** The payload of a job of this kind. Throws {@link SheafException} if it does not fit. */
   public P payloadOf(Job job) {
-    return ViewedJob.payloadOf(job, mapper, payloadType);
+    return ViewedJob.payloadOf(job, json(), payloadType);
   }
 
   /** This kind, saying nothing of a batch. Its settings must be able to go with one. */
@@ -148,19 +152,15 @@ public final class JobKind<P> {
     return with(batch(Batching.list(path, 1)).sample.withConfiguredBatch());
   }
 
-  <T> T read(JsonNode json, Class<T> type) {
-    return Binding.read(mapper, json, type);
+  PayloadJson json() {
+    return Enqueue.checked(json::get);
   }
 
-  private void require(Consumer<PayloadClass> check) {
-    try {
-      check.accept(new PayloadClass(mapper, payloadType));
-    } catch (Refusal refusal) {
-      throw new InvalidEnqueueException(refusal);
-    }
+  private JobKind<P> requiring(Consumer<PayloadClass> check) {
+    return new JobKind<>(payloadType, Enqueue.checked(() -> json.requiring(check)), sample);
   }
 
   private JobKind<P> with(Enqueue changed) {
-    return new JobKind<>(payloadType, mapper, changed);
+    return new JobKind<>(payloadType, json, changed);
   }
 }

@@ -3,9 +3,11 @@ package dev.sheaf.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.client.internal.config.ConfigStore;
+import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
+import dev.sheaf.client.internal.send.LateChannel;
 import dev.sheaf.client.internal.send.ViewedError;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.protocol.internal.config.ConfigDocument;
@@ -52,6 +54,15 @@ public final class SheafClient implements AutoCloseable {
   /** Fails within seconds if Kafka is unreachable, or if the service has never run there. */
   public static SheafClient connect(Connection connection) {
     return new SheafClient(new Gateway(connection, UPLOAD_BYTES));
+  }
+
+  /**
+   * Returns at once, and connects in the background when Kafka and the service's topics are there.
+   * Until then a call waits for that, up to the {@link Connection#timeout}.
+   */
+  public static SheafClient connectLater(Connection connection) {
+    return new SheafClient(
+        new LateChannel(() -> new Gateway(connection, UPLOAD_BYTES), connection.timeout()));
   }
 
   /**
@@ -191,8 +202,9 @@ public final class SheafClient implements AutoCloseable {
   }
 
   private ConfigStore configStore() {
-    if (channel instanceof Gateway gateway) {
-      return new ConfigStore(gateway.kafka());
+    KafkaClients kafka = channel.kafka();
+    if (kafka != null) {
+      return new ConfigStore(kafka);
     }
     throw new SheafException(
         "the test kit has no Kafka to keep a configuration in; configure the kit itself");

@@ -66,6 +66,7 @@ public final class TestSheaf {
   /** Also the lock over itself, {@link #records} and {@link #running}. */
   private final MemoryCluster cluster;
 
+  private final Instant start;
   private final MemoryChannel channel;
   private final SheafClient client;
   private final HandlerTable handlers = new HandlerTable();
@@ -76,6 +77,7 @@ public final class TestSheaf {
   private List<String> queues = List.of();
 
   private TestSheaf(Instant start, Set<String> directQueues) {
+    this.start = start;
     cluster = new MemoryCluster(SHARDS, directQueues, Events.IGNORED, start.toEpochMilli());
     channel = new MemoryChannel(cluster);
     client = channel.client();
@@ -222,6 +224,17 @@ public final class TestSheaf {
     }
     synchronized (cluster) {
       cluster.advance(time.toMillis(), running);
+    }
+  }
+
+  /**
+   * Forgets all jobs, keys, records and the configuration, and puts the clock back to its start.
+   * The handlers, the queues and the client stay, so that several tests can share them.
+   */
+  public void reset() {
+    synchronized (cluster) {
+      cluster.reset(start.toEpochMilli());
+      records.clear();
     }
   }
 

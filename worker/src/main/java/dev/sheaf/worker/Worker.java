@@ -66,6 +66,11 @@ public final class Worker implements AutoCloseable {
     return Optional.ofNullable(runtime.failure());
   }
 
+  /** Why the worker cannot reach Kafka at present. It keeps trying, and needs no restart. */
+  public Optional<SheafException> outage() {
+    return Optional.ofNullable(runtime.outage());
+  }
+
   /**
    * Drains: takes no more jobs, hands back those not started, and waits for the running ones, up to
    * the drain timeout.

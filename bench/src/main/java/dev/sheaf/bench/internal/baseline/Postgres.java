@@ -2,6 +2,7 @@ package dev.sheaf.bench.internal.baseline;
 
 import dev.sheaf.bench.internal.rig.Programs;
 import dev.sheaf.bench.internal.rig.Rig;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
  * A temporary PostgreSQL cluster on loopback, with the default settings, except that a deadlock
  * does not cost a whole second.
  */
-final class Postgres implements AutoCloseable {
+public final class Postgres implements AutoCloseable {
   private static final Path DEBIAN_HOME = Path.of("/usr/lib/postgresql");
 
   /** PostgreSQL refuses to run as root, so root runs it as the account that its package made. */
@@ -27,7 +28,7 @@ final class Postgres implements AutoCloseable {
   /** The server is no child of this process, and would outlive a benchmark that is interrupted. */
   private final Thread atExit = new Thread(this::stop);
 
-  Postgres() throws IOException, InterruptedException {
+  public Postgres() throws IOException, InterruptedException {
     if (IS_ROOT) {
       Files.setOwner(
           directory,
@@ -46,6 +47,17 @@ final class Postgres implements AutoCloseable {
         "--wait",
         "-o",
         "-c deadlock_timeout=50ms -h 127.0.0.1 -k '' -p " + port);
+  }
+
+  /** Whether the server's programs are on this machine. */
+  public static boolean isInstalled() throws IOException {
+    String initdb = find("initdb");
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+        .anyMatch(folder -> Files.isExecutable(Path.of(folder).resolve(initdb)));
+  }
+
+  public String jdbcUrl() {
+    return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=bench";
   }
 
   String url() {

@@ -76,16 +76,17 @@ public final class Binding {
     }
   }
 
-  private static SheafException unreadable(String what, Class<?> type, IOException e) {
+  public static SheafException unreadable(
+      String what, Class<?> type, @Nullable String why, Exception e) {
     return new SheafException(
-        "cannot read "
-            + what
-            + " as "
-            + type.getSimpleName()
-            + ": "
-            + (e instanceof JsonProcessingException fault
-                ? fault.getOriginalMessage()
-                : e.getMessage()),
+        "cannot read " + what + " as " + type.getSimpleName() + ": " + why, e);
+  }
+
+  private static SheafException unreadable(String what, Class<?> type, IOException e) {
+    return unreadable(
+        what,
+        type,
+        e instanceof JsonProcessingException fault ? fault.getOriginalMessage() : e.getMessage(),
         e);
   }
 }

@@ -35,8 +35,8 @@ public final class OffsetKeys {
 
   /** Null unless {@link NamedZones} put a zone's name into {@code written}, the payload's JSON. */
   public static @Nullable OffsetKeys of(
-      ObjectMapper mapper, @Nullable Object payload, JsonNode written) {
-    if (mapper != Binding.DEFAULT_MAPPER || !hasZonedTime(written)) {
+      PayloadJson mapper, @Nullable Object payload, JsonNode written) {
+    if (!mapper.equals(MapperJson.DEFAULT) || !hasZonedTime(written)) {
       return null;
     }
     JsonNode plain = Binding.write(OFFSETS_ONLY, payload);

@@ -1,6 +1,7 @@
 package dev.sheaf.client.internal.send;
 
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.JobView;
@@ -9,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** How enqueues and commands reach a service: through Kafka, or in memory for the test kit. */
 public interface Channel extends AutoCloseable {
@@ -25,6 +27,11 @@ public interface Channel extends AutoCloseable {
   CompletableFuture<Answer> call(int shard, Command command);
 
   int shards();
+
+  /** Null if there is no Kafka behind it. */
+  default @Nullable KafkaClients kafka() {
+    return null;
+  }
 
   /**
    * The job with its large payload, if it has one. Never blocks. A channel that wraps another must

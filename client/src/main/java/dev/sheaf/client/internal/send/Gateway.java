@@ -81,6 +81,7 @@ public final class Gateway implements Channel {
     lines = new UploadLines(uploader::upload, uploadBytes);
   }
 
+  @Override
   public KafkaClients kafka() {
     return kafka;
   }
@@ -109,6 +110,14 @@ public final class Gateway implements Channel {
     replies();
     return Channel.receipt(
         add(enqueue, true).stream().map(entry -> requireNonNull(entry.receipt())).toList());
+  }
+
+  /** Like {@link #submit}, but tells of each part, and also of when Kafka has it. */
+  public List<SentPart> submitParts(Outgoing enqueue) {
+    replies();
+    return add(enqueue, true).stream()
+        .map(entry -> new SentPart(entry.stored(), requireNonNull(entry.receipt())))
+        .toList();
   }
 
   @Override
@@ -231,8 +240,11 @@ public final class Gateway implements Channel {
       unreported.set(failure);
       LOG.warn("{} enqueues were not confirmed: {}", entries.size(), failure.getMessage());
       for (Packer.Entry entry : entries) {
-        CompletableFuture<?> waitedFor = entry.receipt() != null ? entry.receipt() : entry.stored();
-        due.add(() -> waitedFor.completeExceptionally(failure));
+        CompletableFuture<Answer> receipt = entry.receipt();
+        due.add(() -> entry.stored().completeExceptionally(failure));
+        if (receipt != null) {
+          due.add(() -> receipt.completeExceptionally(failure));
+        }
       }
     }
     completions.run(due);

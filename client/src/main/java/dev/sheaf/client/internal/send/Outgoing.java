@@ -62,6 +62,28 @@ public record Outgoing(
     return PartCutter.cut(EnqueueText.of(json, now), now);
   }
 
+  /**
+   * The first of these enqueues, which have one order key, and as many after it as Kafka can take
+   * or fail together with it. Each of those is one part of the result.
+   */
+  public static Outgoing together(List<Outgoing> enqueues) {
+    List<Part> parts = new ArrayList<>();
+    long bytes = 0;
+    boolean customFold = false;
+    for (Outgoing next : enqueues) {
+      bytes += next.size();
+      if (next.parts.size() > 1
+          || next.hasChunks()
+          || !Packer.fitOneRecord(parts.size() + 1, bytes, customFold || next.customFold)) {
+        break;
+      }
+      parts.addAll(next.parts);
+      customFold |= next.customFold;
+    }
+    Outgoing first = enqueues.get(0);
+    return parts.isEmpty() ? first : new Outgoing(parts, first.orderKey, first.key, customFold);
+  }
+
   public boolean hasChunks() {
     for (Part part : parts) {
       if (part instanceof ChunkedPart) {

@@ -46,6 +46,13 @@ final class Packer implements AutoCloseable {
     final List<Entry> entries = new ArrayList<>();
     int bytes = 1;
     int customFolds;
+
+    boolean hasRoomFor(List<Entry> more) {
+      long folds = more.stream().filter(Entry::customFold).count();
+      return entries.size() + more.size() <= Limits.ENQUEUES_IN_RECORD
+          && bytes + more.stream().mapToLong(entry -> entry.json.length + 1).sum() <= RECORD_BYTES
+          && customFolds + folds <= Limits.FULL_DRY_RUNS_IN_RECORD;
+    }
   }
 
   private final Sink sink;
@@ -60,10 +67,24 @@ final class Packer implements AutoCloseable {
     this.linger = linger;
   }
 
+  /** Whether so many enqueues go into one record, with so many bytes together. */
+  static boolean fitOneRecord(int enqueues, long bytes, boolean customFolds) {
+    return enqueues <= Limits.ENQUEUES_IN_RECORD
+        && bytes + enqueues + 1 <= RECORD_BYTES
+        && (!customFolds || enqueues <= Limits.FULL_DRY_RUNS_IN_RECORD);
+  }
+
+  /**
+   * Entries that {@linkplain #fitOneRecord fit one record} go in one, so Kafka takes all or none.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // A flush cannot fail: the sink reports per entry.
   synchronized void add(int partition, List<Entry> entries) {
     if (timer.isShutdown()) {
       throw new IllegalStateException("the client is closed");
+    }
+    Open record = open.get(partition);
+    if (entries.size() > 1 && record != null && !record.hasRoomFor(entries)) {
+      send(partition);
     }
     for (Entry entry : entries) {
       add(partition, entry);

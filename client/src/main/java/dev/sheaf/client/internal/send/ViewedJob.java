@@ -3,15 +3,15 @@ package dev.sheaf.client.internal.send;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sheaf.client.BatchState;
 import dev.sheaf.client.Job;
 import dev.sheaf.client.JobStatus;
 import dev.sheaf.client.Receipt;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.WaitingFor;
-import dev.sheaf.client.internal.bind.Binding;
+import dev.sheaf.client.internal.bind.ApplicationJson;
 import dev.sheaf.client.internal.bind.LongTextParser;
+import dev.sheaf.client.internal.bind.PayloadJson;
 import dev.sheaf.client.internal.chunk.JobLine;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
@@ -135,15 +135,15 @@ public record ViewedJob(JobView view, boolean folded, boolean duplicate) impleme
 
   @Override
   public <P> P payload(Class<P> type) {
-    return payloadOf(this, Binding.DEFAULT_MAPPER, type);
+    return payloadOf(this, ApplicationJson.current(), type);
   }
 
   /** Binds any job's payload; a large one with no tree in between. */
-  public static <P> P payloadOf(Job job, ObjectMapper mapper, Class<P> type) {
+  public static <P> P payloadOf(Job job, PayloadJson mapper, Class<P> type) {
     if (job instanceof ViewedJob own && own.view.payload() != null && JobLine.isLarge(own.view)) {
-      return Binding.readLarge(mapper, own.view.payload(), type);
+      return mapper.readLarge(own.view.payload(), type);
     }
-    return Binding.read(mapper, job.payload(), type);
+    return mapper.read(job.payload(), type);
   }
 
   @Override

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.json.Json;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -54,6 +55,16 @@ class PackerTest {
       IntStream.range(0, 9).forEach(i -> packer.add(0, entry("1", true)));
     }
     assertThat(sent).extracting(record -> record.enqueues.size()).containsExactly(2, 1, 8, 1);
+  }
+
+  @Test
+  void entriesThatFitOneRecordAreNotCutAtTheEndOfAnother() {
+    try (Packer packer = new Packer(sink, Duration.ofDays(1))) {
+      for (int count : List.of(600, 300, 200)) {
+        packer.add(0, Collections.nCopies(count, entry("1", false).get(0)));
+      }
+    }
+    assertThat(sent).extracting(record -> record.enqueues.size()).containsExactly(900, 200);
   }
 
   @Test

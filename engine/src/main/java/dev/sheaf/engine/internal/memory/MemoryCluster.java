@@ -50,15 +50,15 @@ public final class MemoryCluster implements Outlet {
   private final Layout layout;
   private final Events events;
   private final Topics topics = new Topics("sheaf");
-  private final List<MemoryStore> stores;
+  private List<MemoryStore> stores;
   private final List<Shard> shards = new ArrayList<>();
-  private final Router router;
+  private Router router;
   private final ArrayDeque<Input> inTransit = new ArrayDeque<>();
   private final Map<String, List<byte[]>> written = new HashMap<>();
 
   private final Set<String> ownTopics =
       Set.of(topics.enqueue(), topics.routed(), topics.results(), topics.offers(), topics.grants());
-  private final Dispatcher dispatcher;
+  private Dispatcher dispatcher;
   private final Map<Integer, Long> seenGrants = new HashMap<>();
   private Configuration configuration = Configuration.NONE;
   private long offset;
@@ -67,8 +67,17 @@ public final class MemoryCluster implements Outlet {
   public MemoryCluster(int shardCount, Set<String> directQueues, Events events, long now) {
     this.layout = new Layout(topics, shardCount, Set.copyOf(directQueues));
     this.events = events;
-    this.now = now;
-    stores = Stream.generate(MemoryStore::new).limit(shardCount).toList();
+    reset(now);
+  }
+
+  /** Forgets everything, and starts again at this time. */
+  public void reset(long start) {
+    now = start;
+    configuration = Configuration.NONE;
+    inTransit.clear();
+    written.clear();
+    seenGrants.clear();
+    stores = Stream.generate(MemoryStore::new).limit(layout.shards()).toList();
     router = new Router(layout, this, events);
     // As if it had run for ever, so that every rate starts with its burst.
     dispatcher = new Dispatcher(layout, this, events, 1);

@@ -9,7 +9,6 @@ import dev.sheaf.worker.internal.slots.Bookkeeping;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,7 @@ public final class PoolMember {
   private final long tickNanos;
   private final Mailbox mailbox;
   private final Thread sender = Threads.named("uplink").newThread(this::sendUntilLeft);
-  private final AtomicBoolean outOfTouch = new AtomicBoolean();
+  private final AtomicReference<@Nullable SheafException> outOfTouch = new AtomicReference<>();
   private final AtomicReference<@Nullable SheafException> failure = new AtomicReference<>();
   private volatile boolean left;
   private volatile boolean senderIdle;
@@ -120,6 +119,10 @@ public final class PoolMember {
 
   @Nullable SheafException failure() {
     return failure.get();
+  }
+
+  @Nullable SheafException outage() {
+    return outOfTouch.get();
   }
 
   void orFail(Runnable step) {
@@ -194,12 +197,12 @@ public final class PoolMember {
   /** Logs when sends begin to fail, and when they work again. */
   private void noteContact(@Nullable SheafException problem) {
     if (problem == null) {
-      if (outOfTouch.compareAndSet(true, false)) {
+      if (outOfTouch.getAndSet(null) != null) {
         LOG.info("The worker has reached Kafka again, in pool {}", pool);
       }
     } else if (owner.isFatal(problem)) {
       fail(problem);
-    } else if (!left && uplink.crash() == null && !outOfTouch.getAndSet(true)) {
+    } else if (!left && uplink.crash() == null && outOfTouch.getAndSet(problem) == null) {
       LOG.warn("The worker keeps trying, in pool {}: {}", pool, problem.getMessage());
     }
   }

@@ -91,6 +91,11 @@ public final class WorkerRuntime implements PoolMember.Owner, AutoCloseable {
     return member.failure();
   }
 
+  /** Why its last send failed, while it keeps trying. */
+  public @Nullable SheafException outage() {
+    return member.outage();
+  }
+
   /** Drains, and waits for that unless a handler is the caller: it would wait for itself. */
   @Override
   public void close() {

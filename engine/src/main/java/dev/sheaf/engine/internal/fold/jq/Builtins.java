@@ -18,8 +18,6 @@ final class Builtins {
     JsonNode apply(JsonNode in) throws JsonQueryException;
   }
 
-  private static final Set<String> REGEX =
-      Set.of("test", "match", "capture", "scan", "sub", "gsub", "splits");
   private static final Set<String> IMPURE =
       Set.of(
           "now",
@@ -41,6 +39,8 @@ final class Builtins {
     CollectionBuiltins.addTo(this);
     TextBuiltins.addTo(this);
     NumberBuiltins.addTo(this);
+    RegexBuiltins.addTo(this);
+    TimeBuiltins.addTo(this);
   }
 
   static Set<String> signatures() {
@@ -53,12 +53,6 @@ final class Builtins {
     if (builtin != null) {
       return (scope, in, path, out, asPath) ->
           builtin.apply(new BuiltinCall(scope, args, in, path, out));
-    }
-    if (REGEX.contains(name) || signature.equals("split/2")) {
-      throw new JqException(
-          signature
-              + " is not available: regular expressions have no time limit;"
-              + " use startswith, endswith, contains or split/1");
     }
     throw new JqException(
         signature

@@ -1,7 +1,11 @@
 package dev.sheaf.engine.internal.fold.jq;
 
 import dev.sheaf.protocol.internal.json.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the work and the depth of the run on this thread. Work is paid for before it is done, in
@@ -38,6 +42,7 @@ final class Meter implements AutoCloseable {
   private final long steps;
   private long ticksLeft;
   private int depth;
+  private @Nullable Map<List<String>, MeteredRegex> regexes;
 
   private Meter(JqBudget budget) {
     this.budget = budget;
@@ -85,13 +90,20 @@ final class Meter implements AutoCloseable {
     spend(weight * (STEP / 2L));
     depth += levels;
     if (depth > MAX_DEPTH) {
-      throw new Exceeded(
-          "the expression recurses too deeply; loop with reduce, or build a large object in parts");
+      throw new Exceeded("the expression recurses too deeply; loop with reduce");
     }
   }
 
   void leave(int levels) {
     depth -= levels;
+  }
+
+  /** The regular expressions that this run has paid to compile, by their source and flags. */
+  Map<List<String>, MeteredRegex> regexes() {
+    if (regexes == null) {
+      regexes = new HashMap<>();
+    }
+    return regexes;
   }
 
   int depth() {

@@ -192,6 +192,9 @@ final class MeteredTree {
       return Nodes.constant(number);
     }
     String signature = name + "/" + args.size();
+    if (!names.has(signature)) {
+      RegexBuiltins.checkLiteral(name, args);
+    }
     if (names.has(signature) || whole.prelude().contains(signature)) {
       return scoped(name, all(args));
     }
@@ -276,6 +279,7 @@ final class MeteredTree {
 
   private Expression object(List<FieldConstruction> members) throws JqException {
     ObjectConstruction object = new ObjectConstruction();
+    List<WideObject.Member> all = new ArrayList<>();
     int weight = 3;
     for (FieldConstruction member : members) {
       SyntaxNode f = new SyntaxNode(member);
@@ -289,9 +293,10 @@ final class MeteredTree {
         value = f.has("value") ? child(f, "value") : new Metered(Nodes.index(INPUT, key, false), 1);
       }
       object.add(new JsonQueryKeyFieldConstruction(new Metered(Nodes.objectKey(key), 1, 2), value));
+      all.add(new WideObject.Member(key, value));
       weight++;
     }
-    return new Metered(object, weight);
+    return new Metered(all.size() > WideObject.NARROW ? new WideObject(all) : object, weight);
   }
 
   /** A string with interpolations is the sum of its parts. */

@@ -67,6 +67,18 @@ final class Prelude {
       def todateiso8601: strftime("%FT%TZ");
       def todate: todateiso8601;
       def fromdate: fromdateiso8601;
+      def test($re): if ($re | type) == "array" then test($re[0]; $re[1]) else test($re; null) end;
+      def match($re): if ($re | type) == "array" then match($re[0]; $re[1]) else match($re; null) end;
+      def capture($re): if ($re | type) == "array" then capture($re[0]; $re[1]) else capture($re; null) end;
+      def scan($re; $flags): match($re; "g" + $flags) | if .captures == [] then .string else [.captures[].string] end;
+      def scan($re): scan($re; null);
+      def sub($re; text): sub($re; text; null);
+      def gsub($re; text; $flags): sub($re; text; "g" + $flags);
+      def gsub($re; text): sub($re; text; "g");
+      def splits($re; $flags): [0, (match($re; "g" + $flags) | .offset, .offset + .length), null] as $cuts \
+        | explode as $points | range(0; $cuts | length; 2) as $i | $points[$cuts[$i]:$cuts[$i + 1]] | implode;
+      def splits($re): splits($re; null);
+      def split($re; $flags): [splits($re; $flags)];
       """;
 
   private static final Scope SCOPE = Scope.newEmptyScope();

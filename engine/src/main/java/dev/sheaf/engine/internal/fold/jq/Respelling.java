@@ -48,6 +48,7 @@ import net.thisptr.jackson.jq.internal.javacc.Token;
  *   <li>Parentheses become a call of {@link #GROUP}, so that the tree shows where they were.
  *   <li>{@code if} gets its optional {@code else}.
  *   <li>{@code try} gets its optional {@code catch}; without one it would swallow the whole pipe.
+ *   <li>An object loses a comma at its end.
  *   <li>What follows a {@code def} is grouped, so that the function reaches all of it.
  * </ul>
  */
@@ -101,6 +102,11 @@ final class Respelling {
       insert(KEYWORD_ELSE, "end", token);
       insert(DOT, "end", token);
     } else if (token.kind == OPEN_BRACKET && previous == DOT && followsAccess()) {
+      out.remove(out.size() - 1);
+    } else if (token.kind == CLOSE_BRACE
+        && atKey
+        && previous == COMMA
+        && out.get(out.size() - 2).kind != OPEN_BRACE) {
       out.remove(out.size() - 1);
     }
     out.add(token);

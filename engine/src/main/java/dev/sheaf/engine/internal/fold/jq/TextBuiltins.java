@@ -6,6 +6,9 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.Utf8;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -16,9 +19,9 @@ import net.thisptr.jackson.jq.Versions;
 import net.thisptr.jackson.jq.internal.filters.CsvFilter;
 import net.thisptr.jackson.jq.internal.filters.TsvFilter;
 import net.thisptr.jackson.jq.internal.functions.AtBase64dFunction;
+import net.thisptr.jackson.jq.internal.functions.AtHtmlFunction;
 import net.thisptr.jackson.jq.internal.functions.AtShFunction;
 import net.thisptr.jackson.jq.internal.functions.ExplodeFunction;
-import net.thisptr.jackson.jq.internal.functions.FromDateIso8601Function;
 
 /** Builtins that read or make strings. Positions and lengths are in code points. */
 final class TextBuiltins {
@@ -46,12 +49,13 @@ final class TextBuiltins {
     table.filter(
         "@base64", in -> TextNode.valueOf(Base64.getEncoder().encodeToString(utf8(in, 2))));
     table.filter("@uri", TextBuiltins::uri);
+    table.filter("@urid", TextBuiltins::fromUri);
+    borrow(table, "@html", new AtHtmlFunction());
     borrow(table, "explode", new ExplodeFunction());
     borrow(table, "@base64d", new AtBase64dFunction());
     borrow(table, "@csv", new CsvFilter());
     borrow(table, "@tsv", new TsvFilter());
     borrow(table, "@sh", new AtShFunction());
-    borrow(table, "fromdateiso8601", new FromDateIso8601Function());
   }
 
   /** Allows a builtin of jackson-jq whose work and output are linear in its input as JSON. */
@@ -155,6 +159,21 @@ final class TextBuiltins {
       text.appendCodePoint(valid ? point : 0xFFFD);
     }
     return TextNode.valueOf(text.toString());
+  }
+
+  private static JsonNode fromUri(JsonNode in) throws JqError {
+    // One character for each byte, so that bytes that are not UTF-8 can be told.
+    String escaped = new String(utf8(in, 8), StandardCharsets.ISO_8859_1).replace("+", "%2B");
+    try {
+      byte[] bytes =
+          URLDecoder.decode(escaped, StandardCharsets.ISO_8859_1)
+              .getBytes(StandardCharsets.ISO_8859_1);
+      return TextNode.valueOf(
+          StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+    } catch (IllegalArgumentException | CharacterCodingException e) {
+      Meter.charge(2L * Meter.TRACE);
+      throw JqError.of(in, "is not a valid uri encoding");
+    }
   }
 
   private static JsonNode uri(JsonNode in) {

@@ -15,12 +15,12 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Holds Sheaf's jq to recorded answers: jq 1.8.2's for folds, and jq 1.6's for the language. */
+/**
+ * Holds Sheaf's jq to recorded answers: jq 1.8.2's for folds and records, and jq 1.6's for the
+ * language.
+ */
 class JqConformanceTest {
-  private static final List<String> DIFFERENCES =
-      List.of(
-          "$existing | test(\"^A\";\"i\"), gsub(\"b\";\"x\"), split(\" \"), ltrimstr(\"a\"), @base64, @uri",
-          "$existing as [$a] ?// $a | $a");
+  private static final List<String> DIFFERENCES = List.of("$existing as [$a] ?// $a | $a");
 
   @Test
   void foldsDifferFromJqOnlyInTheKnownCases() {
@@ -32,6 +32,11 @@ class JqConformanceTest {
   @Test
   void theLanguageBehavesAsInJq() {
     assertThat(differences("jq-language.jsonl")).isEmpty();
+  }
+
+  @Test
+  void whatMapsRecordsBehavesAsInJq() {
+    assertThat(differences("jq-records.jsonl")).isEmpty();
   }
 
   @Test

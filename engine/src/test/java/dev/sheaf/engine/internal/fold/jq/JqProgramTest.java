@@ -134,7 +134,6 @@ class JqProgramTest {
       $ENV => $ENV is not defined
       now => may depend only on $existing and $new
       input => may depend only on $existing and $new
-      test("a") => regular expressions
       @nope => @nope/0 is not defined
       import "a" as a; 1 => modules
       $existing | ] => unexpected "]" at line 1, column 13

@@ -21,6 +21,7 @@ import dev.sheaf.bench.internal.measure.LargeState;
 import dev.sheaf.bench.internal.measure.LargeTransfer;
 import dev.sheaf.bench.internal.measure.Latency;
 import dev.sheaf.bench.internal.measure.LatestWins;
+import dev.sheaf.bench.internal.measure.SourceLoad;
 import dev.sheaf.bench.internal.measure.Throughput;
 import dev.sheaf.bench.internal.measure.Throughput.Input;
 import dev.sheaf.bench.internal.report.Target;
@@ -130,6 +131,11 @@ final class Catalog {
           new Contender("flow", "filling", true, Filling::measure),
           new Contender("flow", "concurrency_running", true, Concurrency::measure),
           new Contender("flow", "tenants", true, ManyTenants::measure),
+          new Contender("sources", "direct_1kb", run -> SourceLoad.rate(run, false)),
+          new Contender("sources", "source_1kb", run -> SourceLoad.rate(run, true)),
+          new Contender(
+              "sources", "beside_backfill_ms", true, run -> Isolation.backfill(run, 5_000_000)),
+          new Contender("sources", "idle_sources_cpu_pct", true, SourceLoad::idle),
           new Contender("footprint", "help_ms", Footprint::help),
           new Contender("footprint", "serve_idle_cpu_pct", true, Footprint::idle));
 
@@ -159,6 +165,9 @@ final class Catalog {
                 atMost("keys_10m_peak_mb", 1.5, "keys_10m_early_mb"),
                 atLeast("waiting_1m", GROWTH, "waiting_100k"),
                 atLeast("open_1m", GROWTH, "open_100k"),
+                atLeast("source_1kb", 0.5, "direct_1kb"),
+                atMost("beside_backfill_ms", 1_000, null),
+                atMost("idle_sources_cpu_pct", 10, null),
                 atMost("serve_idle_cpu_pct", 10, null),
                 atMost("help_ms", 500, null)));
     targets.addAll(flowTargets());

@@ -20,7 +20,8 @@ public final class LongSet {
   private static final List<String> SANDBOXED_PARTS =
       List.of("cut-instances", "cut-workers", "full-disk");
   private static final List<String> PARTS =
-      Stream.concat(Stream.of("one-broker", "three-brokers"), SANDBOXED_PARTS.stream()).toList();
+      Stream.concat(Stream.of("one-broker", "three-brokers", "sources"), SANDBOXED_PARTS.stream())
+          .toList();
   private static final int KILLS = 20;
   private static final int CRASHES = 4;
   private static final int WORKER_ROUNDS = 4;
@@ -81,6 +82,7 @@ public final class LongSet {
     switch (part) {
       case "one-broker" -> oneBroker(directory);
       case "three-brokers" -> threeBrokers(directory);
+      case "sources" -> sources(directory);
       case "cut-instances" -> sandboxed("Cut instances", directory, LongSet::cutInstances);
       case "cut-workers" -> sandboxed("Cut workers", directory, LongSet::cutWorkers);
       case "full-disk" -> sandboxed("Full disk", directory, LongSet::fillDisks);
@@ -161,6 +163,19 @@ public final class LongSet {
       cluster.start();
       faults.loseOneOfThreeBrokers();
       figures.add("Three brokers", Findings.of(cluster, faults));
+    }
+  }
+
+  private static void sources(Path directory) throws Exception {
+    try (SourceFaults faults = new SourceFaults(directory, Setup.ONE_BROKER)) {
+      faults.start();
+      faults.addPartitions();
+      faults.remakeTopic();
+      faults.loseTheRegistry();
+      faults.killDuringBackfill(500_000);
+      faults.killDuringBackfill(500_000);
+      faults.freezeDuringBackfill(500_000);
+      System.err.printf("The source took %d records, each once and in order.%n", faults.records());
     }
   }
 

@@ -8,5 +8,11 @@ import org.junit.platform.suite.api.Suite;
  * a core, and falls ever further behind its load without one.
  */
 @Suite
-@SelectClasses({CrashIT.class, SandboxIT.class, HealthIT.class, PayloadFaultsIT.class})
+@SelectClasses({
+  CrashIT.class,
+  SandboxIT.class,
+  HealthIT.class,
+  PayloadFaultsIT.class,
+  SourceFaultsIT.class
+})
 class ShortSetIT {}

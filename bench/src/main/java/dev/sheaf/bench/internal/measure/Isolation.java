@@ -24,7 +24,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * How long an urgent job takes to start while another queue overloads a real {@code sheaf serve}.
- * The urgent jobs come 20 a second, in a partition of their own, for as long as the load lasts.
+ * The urgent jobs come 20 a second, all in one partition, for as long as the load lasts.
  */
 public final class Isolation implements AutoCloseable {
   private static final PushWorkload URGENT = PushWorkload.single("urgent");
@@ -106,6 +106,20 @@ public final class Isolation implements AutoCloseable {
     }
   }
 
+  /** Beside a source that reads that many enqueues, into every partition: the urgent one too. */
+  public static void backfill(ContenderRun run, int fullJobs) throws IOException {
+    int jobs = run.scaled(fullJobs);
+    try (Isolation rig = new Isolation(run)) {
+      rig.serve.awaitReady();
+      String topic = SourceLoad.start(run.rig(), rig.kafka, 1, ".").get(0);
+      rig.warmUp(topic);
+      try (Loader loader = new Loader(rig.kafka, topic)) {
+        loader.load(0, jobs, BULK::text).release();
+      }
+      rig.measure(() -> rig.await("bulk", "ready", jobs));
+    }
+  }
+
   @Override
   public void close() {
     producer.close(Duration.ZERO);
@@ -113,13 +127,17 @@ public final class Isolation implements AutoCloseable {
     serve.close();
   }
 
-  /** A new process would show its compiler, which needs one of the cores for half a minute. */
   private void warmUp() {
+    warmUp(kafka.topics().enqueue());
+  }
+
+  /** A new process would show its compiler, which needs one of the cores for half a minute. */
+  private void warmUp(String topic) {
     serve.awaitReady();
     crew.add(URGENT, tally);
     beside(
         () -> {
-          try (Loader loader = new Loader(kafka)) {
+          try (Loader loader = new Loader(kafka, topic)) {
             loader.load(0, WARM_UP_JOBS, PushWorkload.single("warm")::text).release();
           }
           fold("warm-folds", 5 * FOLDS_A_SECOND);

@@ -20,7 +20,11 @@ public final class Loader implements AutoCloseable {
   private boolean open;
 
   public Loader(KafkaClients kafka) {
-    topic = kafka.topics().enqueue();
+    this(kafka, kafka.topics().enqueue());
+  }
+
+  public Loader(KafkaClients kafka, String topic) {
+    this.topic = topic;
     producer =
         new KafkaProducer<>(
             kafka.config(

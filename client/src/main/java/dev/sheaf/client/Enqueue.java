@@ -11,6 +11,7 @@ import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.client.internal.text.EnqueueText;
 import dev.sheaf.client.internal.text.JsonText;
 import dev.sheaf.client.internal.text.SenderCheck;
+import dev.sheaf.client.internal.trace.Tracer;
 import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
@@ -18,6 +19,7 @@ import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.TenantField;
 import dev.sheaf.protocol.internal.enqueue.Times;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import java.nio.charset.StandardCharsets;
@@ -160,6 +162,17 @@ public final class Enqueue {
     return json.hasNonNull(Idempotency.KEY) ? this : idempotencyKey(UUID.randomUUID().toString());
   }
 
+  /**
+   * The W3C trace context that the job is to show among its {@linkplain Job#traceparents trace
+   * contexts}. It is no part of any key. With OpenTelemetry, the default is the context that is
+   * current when the enqueue is sent; see {@link Tracing}.
+   *
+   * @throws InvalidEnqueueException if it is malformed
+   */
+  public Enqueue traceparent(String context) {
+    return tracedBy(checked(() -> Traceparent.parse(Traceparent.NAME, context)).toString());
+  }
+
   /** How many retries follow the first attempt. The default is 25. */
   public Enqueue retryLimit(int retries) {
     return with(copy().put("retry_limit", retries));
@@ -211,6 +224,12 @@ public final class Enqueue {
   /** With a payload of null, which needs no mapper. */
   static Enqueue ofType(String type) {
     return new Enqueue(Json.object().put("type", type).putNull("payload"), null, null);
+  }
+
+  /** With the context that is current now, unless it has its own. */
+  Enqueue orTracedBy(Tracer tracer) {
+    String current = json.hasNonNull(Traceparent.NAME) ? null : tracer.currentContext();
+    return current == null ? this : tracedBy(current);
   }
 
   Enqueue payload(JsonNode payload) {
@@ -266,6 +285,10 @@ public final class Enqueue {
             JsonText.in(json.get("payload")) == null
                 ? SenderCheck.parse(json, at).policy()
                 : EnqueueText.of(json, at).policy());
+  }
+
+  private Enqueue tracedBy(String context) {
+    return new Enqueue(copy().put(Traceparent.NAME, context), settings, keys);
   }
 
   private ObjectNode sent() {

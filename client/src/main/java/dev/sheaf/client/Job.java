@@ -21,4 +21,12 @@ public interface Job extends JobInfo {
    * reasons are kept. Empty for any other job.
    */
   List<String> reasons();
+
+  /**
+   * The first 128 distinct W3C trace contexts of the enqueues that made or joined it, oldest first.
+   * A job that takes over items of another has all of that one's.
+   */
+  default List<String> traceparents() {
+    return List.of();
+  }
 }

@@ -8,6 +8,7 @@ import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.client.internal.send.LateChannel;
+import dev.sheaf.client.internal.send.Outgoing;
 import dev.sheaf.client.internal.send.ViewedError;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.protocol.internal.config.ConfigDocument;
@@ -62,7 +63,7 @@ public final class SheafClient implements AutoCloseable {
    */
   public static SheafClient connectLater(Connection connection) {
     return new SheafClient(
-        new LateChannel(() -> new Gateway(connection, UPLOAD_BYTES), connection.timeout()));
+        new LateChannel(() -> new Gateway(connection, UPLOAD_BYTES), connection));
   }
 
   /**
@@ -77,7 +78,7 @@ public final class SheafClient implements AutoCloseable {
    * @throws InvalidEnqueueException at once, for any other fault of the enqueue
    */
   public CompletableFuture<Void> enqueue(Enqueue enqueue) {
-    return channel.enqueue(enqueue.outgoing(channel.now()));
+    return channel.enqueue(outgoing(enqueue));
   }
 
   /**
@@ -88,7 +89,7 @@ public final class SheafClient implements AutoCloseable {
    */
   public CompletableFuture<Receipt> submit(Enqueue enqueue) {
     return channel
-        .submit(enqueue.outgoing(channel.now()))
+        .submit(outgoing(enqueue))
         .handle(
             (receipt, failure) -> {
               if (failure == null) {
@@ -199,6 +200,10 @@ public final class SheafClient implements AutoCloseable {
     try (channel) {
       channel.flush();
     }
+  }
+
+  private Outgoing outgoing(Enqueue enqueue) {
+    return channel.tracing().withCurrentContext(enqueue).outgoing(channel.now());
   }
 
   private ConfigStore configStore() {

@@ -5,6 +5,7 @@ import dev.sheaf.client.BatchKind;
 import dev.sheaf.client.Job;
 import dev.sheaf.client.JobKind;
 import dev.sheaf.client.SheafClient;
+import dev.sheaf.client.Tracing;
 import dev.sheaf.client.internal.chunk.BrokenPayloadException;
 import dev.sheaf.client.internal.libraries.LeastVersions;
 import dev.sheaf.client.internal.send.Channel;
@@ -21,6 +22,7 @@ import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Outcome;
+import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.testkit.internal.memory.MemoryChannel;
 import dev.sheaf.worker.Batch;
 import dev.sheaf.worker.Handler;
@@ -128,6 +130,12 @@ public final class TestSheaf {
     return this;
   }
 
+  /** The OpenTelemetry of the client and the handlers. The default is {@link Tracing#global}. */
+  public TestSheaf tracing(Tracing tracing) {
+    channel.tracing(tracing);
+    return this;
+  }
+
   /** The client to hand to the code under test. Its futures are complete when it returns them. */
   public SheafClient client() {
     return client;
@@ -176,6 +184,8 @@ public final class TestSheaf {
     List<AssertionError> failed = new ArrayList<>();
     JobRunner runner =
         handlers.snapshot(
+            channel.tracing(),
+            Topics.DEFAULT_POOL,
             thrown -> {
               if (thrown instanceof AssertionError assertion) {
                 failed.add(assertion);

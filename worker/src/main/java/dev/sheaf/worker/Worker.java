@@ -174,7 +174,9 @@ public final class Worker implements AutoCloseable {
               timeout,
               drainTimeout,
               WorkerSettings.NO_JOB_LIMIT);
-      JobRunner runner = handlers.snapshot(thrown -> LOG.debug("A handler threw", thrown));
+      JobRunner runner =
+          handlers.snapshot(
+              connection.tracing(), pool, thrown -> LOG.debug("A handler threw", thrown));
       return new Worker(WorkerRuntime.start(connection, settings, runner, meters));
     }
 

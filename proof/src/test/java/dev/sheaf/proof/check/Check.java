@@ -33,6 +33,8 @@ public enum Check {
   QUIET,
   /** The batches of a key with {@code min_interval} first start in order, and that far apart. */
   INTERVAL,
+  /** A job shows the trace context of each of its items, once, and none of another batch key's. */
+  TRACES,
   /** Chunks are removed when their last job goes, and not before. */
   CHUNKS,
   /** In no span do more jobs or items start than a rate allows, of a queue or of a tenant. */

@@ -35,6 +35,7 @@ public final class History {
   record LeaseKey(String job, long token) {}
 
   final Map<Long, List<Sent>> sent = new HashMap<>();
+  final Map<String, String> groupsByTrace = new HashMap<>();
   final LatestWins latestWins = new LatestWins();
   final List<Seen> seen = new ArrayList<>();
   final Map<LeaseKey, Result.Report> endings = new HashMap<>();
@@ -158,7 +159,9 @@ public final class History {
     Waits.check(this, families);
     Leases.check(this, families);
     Keys.check(this, families);
-    return Fates.count(this, families);
+    Ledger ledger = Fates.count(this, families);
+    TraceContexts.check(this, all);
+    return ledger;
   }
 
   /** Like {@link #check}, and no job may still wait or run. */
@@ -177,6 +180,9 @@ public final class History {
 
   private synchronized void send(JsonNode enqueue, boolean sure) {
     Sent one = Sent.of(enqueue, ++places, sure);
+    if (!one.traceparent().isEmpty()) {
+      groupsByTrace.put(one.traceparent(), one.group());
+    }
     latestWins.sent(enqueue, one.group());
     for (long item : itemsSentIn(enqueue)) {
       sent.computeIfAbsent(item, unused -> new ArrayList<>(1)).add(one);

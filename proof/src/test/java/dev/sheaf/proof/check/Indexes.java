@@ -116,6 +116,9 @@ final class Indexes {
     for (int i = 0; i < job.segments; i++) {
       expected.put(key('S').fixed(job.serial).fixed(i).toBytes(), ANY);
     }
+    for (int i = 0; i < job.traceParts; i++) {
+      expected.put(key('F').fixed(job.serial).fixed(i).toBytes(), ANY);
+    }
     for (int i = 0; i < Math.min(job.errors, ERRORS_KEPT); i++) {
       expected.put(key('E').fixed(job.serial).fixed(i).toBytes(), ANY);
     }

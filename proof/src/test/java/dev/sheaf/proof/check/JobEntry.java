@@ -77,6 +77,15 @@ final class JobEntry {
   @JsonProperty("z")
   byte[] tail;
 
+  @JsonProperty("wp")
+  int traceParts;
+
+  @JsonProperty("wn")
+  int tracesInParts;
+
+  @JsonProperty("w")
+  byte[] traceTail = {};
+
   final JobView.Timeline times;
 
   @JsonCreator

@@ -21,6 +21,7 @@ record Seen(
     List<Long> items,
     boolean numeric,
     int bytes,
+    List<String> traceparents,
     Facts facts) {
   enum Where {
     MAILBOX,
@@ -93,6 +94,7 @@ record Seen(
             : History.itemsOf(payload),
         payload.path("ids").path(0).isNumber(),
         bytes,
+        job.path("traceparents").valueStream().map(each -> each.asText().intern()).toList(),
         Facts.of(job));
   }
 

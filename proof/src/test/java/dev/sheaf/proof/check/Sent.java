@@ -10,6 +10,7 @@ import java.time.OffsetDateTime;
  * @param group what it must share with the other enqueues of its batch
  * @param runAt 0 if it names none
  * @param sure whether Kafka is known to have accepted it
+ * @param traceparent empty if it has none
  */
 record Sent(
     long place,
@@ -20,6 +21,7 @@ record Sent(
     boolean sorted,
     boolean dedup,
     boolean sure,
+    String traceparent,
     Waits waits) {
   /** Each is 0 where the enqueue has none. {@code sentAt} is the payload's {@code at}. */
   record Waits(long sentAt, long quietMs, long maxDelayMs, long minIntervalMs) {}
@@ -50,6 +52,7 @@ record Sent(
         dedup || batch.path("sorted").asBoolean(),
         dedup,
         sure,
+        enqueue.path("traceparent").asText(),
         new Waits(
             enqueue.at("/payload/at").asLong(),
             millis(batch.path("quiet")),

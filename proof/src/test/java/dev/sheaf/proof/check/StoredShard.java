@@ -11,6 +11,7 @@ import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.Tagged;
+import dev.sheaf.protocol.internal.wire.Traceparents;
 import dev.sheaf.protocol.internal.wire.Versioned;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -131,7 +132,8 @@ public final class StoredShard {
                     job.parent == 0 ? null : new JobId(job.parent, number),
                     List.of(),
                     payloadOf(job),
-                    null))
+                    null,
+                    tracesOf(job).orNull()))
         .toList();
   }
 
@@ -153,7 +155,7 @@ public final class StoredShard {
   /** A wrong count would have a sound copy thrown away, or a stale one trusted. */
   private void checkCount() {
 
-    long counted = entries.keySet().stream().filter(key -> "MSEKV".indexOf(key[0]) < 0).count();
+    long counted = entries.keySet().stream().filter(key -> "MSEFKV".indexOf(key[0]) < 0).count();
     long recorded = counters.entries;
     Check.INDEXES.require(
         counted == recorded, "shard %d has %d entries and records %d", number, counted, recorded);
@@ -180,6 +182,11 @@ public final class StoredShard {
         "the counters are behind %s",
         job);
     Check.INDEXES.require(payloadOf(job).length == job.payloadBytes, "%s miscounts its bytes", job);
+    Check.TRACES.require(
+        job.traceTail.length < 16 * 25
+            && tracesOf(job).size() == job.tracesInParts + job.traceTail.length / 25,
+        "%s miscounts its trace contexts, or has too many in its own entry",
+        job);
     BatchRule rule = job.policy.batch();
     if (rule != null) {
       BatchRule.ListForm list = job.policy.listForm();
@@ -211,6 +218,14 @@ public final class StoredShard {
           unique,
           job.holdsUniqueKey);
     }
+  }
+
+  private Traceparents tracesOf(JobEntry job) {
+    Out all = new Out();
+    for (int i = 0; i < job.traceParts; i++) {
+      all.raw(open(entries.get(Indexes.key('F').fixed(job.serial).fixed(i).toBytes())).bytes());
+    }
+    return Traceparents.unpack(all.raw(job.traceTail).toBytes());
   }
 
   private byte[] payloadOf(JobEntry job) {

@@ -84,6 +84,6 @@ class SetAsideIT {
         sound
             ? valid
             : new ValidEnqueue(
-                valid.policy(), now, false, new Payload.Whole(valid.payload().json()), null));
+                valid.policy(), now, false, new Payload.Whole(valid.payload().json()), null, null));
   }
 }

@@ -23,6 +23,7 @@ import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.Retention;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Answer;
@@ -47,6 +48,7 @@ import dev.sheaf.protocol.internal.wire.Scanned;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.TenantView;
 import dev.sheaf.protocol.internal.wire.Topics;
+import dev.sheaf.protocol.internal.wire.Traceparents;
 import dev.sheaf.protocol.internal.wire.Verdicts;
 import dev.sheaf.protocol.internal.wire.Versioned;
 import dev.sheaf.protocol.internal.wire.WaitReason;
@@ -196,6 +198,7 @@ public final class Messages {
     Mail delivery =
         new Mail.Delivery(worker, 1, 5, 77, List.of(new Mail.Leased(6, true, 88, JOB, false, 0)));
     all.put("delivery", new Sample(Frame.DELIVERY, delivery, delivery.encode()));
+    addTraced(all);
     Mail ended = new Mail.LeaseEnded(worker, ID, 6);
     all.put("lease-ended", new Sample(Frame.LEASE_ENDED, ended, ended.encode()));
     all.put(
@@ -212,6 +215,30 @@ public final class Messages {
     addRequests(all);
     addReplies(all);
     return Collections.unmodifiableMap(all);
+  }
+
+  private void addTraced(Map<String, Sample> all) {
+    if (worker.protocol() != Versioned.FIRST) {
+      JobView traced =
+          new JobView(
+              ID,
+              POLICY,
+              Status.IN_FLIGHT,
+              0,
+              0,
+              1,
+              true,
+              JOB.times(),
+              null,
+              List.of(),
+              JOB.payload(),
+              null,
+              Traceparents.of(new Traceparent(1, -2, 3, (byte) 1)));
+      Mail mail =
+          new Mail.Delivery(
+              worker, 1, 5, 77, List.of(new Mail.Leased(6, false, 88, traced, false, 0)));
+      all.put("delivery-traced", new Sample(Frame.DELIVERY, mail, mail.encode()));
+    }
   }
 
   private void addRouted(Map<String, Sample> all) {

@@ -54,6 +54,7 @@ public final class StoredJobs {
       List.of(
           """
           {"type":"t","queue":"digest","payload":[{"id":1},{"id":2},{"id":3},{"id":4}],"idempotency_key":"once",\
+          "traceparent":"00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01",\
           "batch":{"limit":3,"dedup_by":".id","quiet":"10s","max_delay":"1m","min_interval":"30s"}}""",
           """
           {"type":"t","queue":"large","tenant":"acme","payload_ref":{"id":"p","partition":1,"offsets":[4,7],\
@@ -82,6 +83,13 @@ public final class StoredJobs {
     OneShard service = new OneShard(OneShard.START, Events.IGNORED);
     ENQUEUES.forEach(service::accept);
     SINCE_SECOND.forEach(service::accept);
+    // With these, the digest's open batch has more trace contexts than its own entry holds.
+    for (int span = 1; span <= 17; span++) {
+      service.enqueue(
+          "[]",
+          "'queue':'digest','batch':{'limit':3,'dedup_by':'.id','quiet':'10s','max_delay':'1m','min_interval':'30s'}",
+          "'traceparent':'00-%032x-%016x-01'".formatted(1, span));
+    }
     service.cluster.report(service.lease("failed"), Outcome.failed(FAILURE));
     BitSet second = BitSet.valueOf(new long[] {2});
     service.cluster.report(

@@ -223,7 +223,8 @@ final class PlantedBugs {
         job.parent(),
         job.reasons(),
         Json.bytes(payload),
-        null);
+        null,
+        job.traceparents());
   }
 
   private static Input changeResults(Input input, UnaryOperator<Result> change) {

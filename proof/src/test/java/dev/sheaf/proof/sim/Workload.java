@@ -45,6 +45,7 @@ final class Workload {
   private final Map<String, List<Long>> repeatable = new HashMap<>();
   private final boolean stagesThrow;
   private long lastItem;
+  private long lastSpan;
   private int hugeLeft;
   private int crowdsLeft;
   private boolean rivalsLeft;
@@ -85,7 +86,10 @@ final class Workload {
         enqueues.add(
             stagesThrow && time.chance(0.15)
                 ? troublesome()
-                : resends.maybeKeyed(maybeOfTenant(enqueue(partition))));
+                : resends.maybeKeyed(maybeOfTenant(maybeTraced(enqueue(partition)))));
+      }
+      if (enqueues.size() > 22) {
+        addManyTraces(enqueues, partition);
       }
     }
     List<JsonNode> fresh = enqueues.valueStream().filter(enqueue -> !isCursed(enqueue)).toList();
@@ -246,6 +250,29 @@ final class Workload {
     return time.chance(0.4) && !enqueue.get("type").asText().equals("dedup")
         ? enqueue.put("tenant", time.pick(RandomLimits.TENANTS))
         : enqueue;
+  }
+
+  private ObjectNode maybeTraced(ObjectNode enqueue) {
+    return ++lastSpan % 4 == 0
+        ? enqueue
+        : enqueue.put("traceparent", "00-%032x-%016x-01".formatted(7, lastSpan));
+  }
+
+  /** More trace contexts for one batch than its own entry holds. */
+  private void addManyTraces(ArrayNode enqueues, int partition) {
+    for (int i = 0; i < 24; i++) {
+      ObjectNode enqueue =
+          enqueues
+              .addObject()
+              .put("type", "traced")
+              .put("queue", QUEUES.get(0))
+              .put("retry_limit", 1);
+      enqueue.putObject("backoff").put("base_ms", 500).put("exponent", 0).put("jitter_ms", 0);
+      list(
+          add(maybeTraced(enqueue), enqueue.putObject("payload").putArray("ids"), 1),
+          "p" + partition,
+          100);
+    }
   }
 
   private void addRivals(ArrayNode enqueues) {

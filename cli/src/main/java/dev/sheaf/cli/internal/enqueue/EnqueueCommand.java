@@ -5,6 +5,7 @@ import dev.sheaf.cli.internal.console.StopSignal;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.cli.internal.flags.KafkaFlags;
+import dev.sheaf.cli.internal.flags.TraceFlag;
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.client.internal.send.Outgoing;
@@ -14,7 +15,6 @@ import dev.sheaf.protocol.internal.wire.JobJson;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,6 +48,7 @@ public final class EnqueueCommand implements Callable<Integer> {
   boolean noWait;
 
   @Mixin final TenantFlags tenant = new TenantFlags();
+  @Mixin final TraceFlag trace = new TraceFlag();
   @Mixin final KafkaFlags kafka = new KafkaFlags();
 
   public EnqueueCommand(Terminal terminal) {
@@ -56,7 +57,7 @@ public final class EnqueueCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException, Terminal.OutputFailure {
-    UnaryOperator<JsonNode> withTenant = tenant.filler();
+    Function<JsonNode, JsonNode> filled = tenant.filler().andThen(trace.filler());
     Connection connection = kafka.connection();
     List<EnqueueSource> inputs = EnqueueSource.of(files, terminal);
     try (Gateway gateway = new Gateway(connection);
@@ -64,8 +65,7 @@ public final class EnqueueCommand implements Callable<Integer> {
       if (files.isEmpty() && terminal.isInteractive()) {
         terminal.note("Type enqueues as JSON; Ctrl-D ends.");
       }
-      Function<JsonNode, Outgoing> check =
-          json -> Outgoing.of(withTenant.apply(json), gateway.now());
+      Function<JsonNode, Outgoing> check = json -> Outgoing.of(filled.apply(json), gateway.now());
       Feed.Totals totals =
           (noWait ? counting(gateway, check) : withReceipts(gateway, check)).run(inputs, stop);
       if (noWait) {

@@ -5,6 +5,7 @@ import dev.sheaf.cli.internal.console.Scratch;
 import dev.sheaf.cli.internal.console.StopSignal;
 import dev.sheaf.cli.internal.console.Terminal;
 import dev.sheaf.cli.internal.console.Words;
+import dev.sheaf.cli.internal.flags.TraceFlag;
 import dev.sheaf.client.internal.chunk.JobLine;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.JobJson;
@@ -78,6 +79,7 @@ final class ProgramRunner implements JobRunner, AutoCloseable {
       Files.write(files.input(), JobLine.of(job, JobJson::job));
       ProcessBuilder builder = new ProcessBuilder(command).redirectInput(files.input().toFile());
       builder.environment().put(RunFiles.OUTCOME_VARIABLE, files.outcome().toString());
+      passOn(job.traces().texts(), builder.environment());
       return watch(builder.start(), job, files);
     } catch (ClosedByInterruptException stopped) {
       return Outcome.snoozed(0);
@@ -96,6 +98,18 @@ final class ProgramRunner implements JobRunner, AutoCloseable {
     witness.close();
     undertaker.close();
     scratch.close();
+  }
+
+  /** OpenTelemetry's own variable names a parent, so it is set only where there is just one. */
+  private static void passOn(List<String> traceparents, Map<String, String> environment) {
+    environment.put("SHEAF_TRACEPARENTS", String.join(" ", traceparents));
+    if (!traceparents.isEmpty()) {
+      environment.remove(TraceFlag.VARIABLE);
+      environment.remove("TRACESTATE");
+    }
+    if (traceparents.size() == 1) {
+      environment.put(TraceFlag.VARIABLE, traceparents.get(0));
+    }
   }
 
   private void endAll() {

@@ -1,6 +1,7 @@
 package dev.sheaf.client.internal.send;
 
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.Tracing;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
@@ -90,5 +91,10 @@ public interface Channel extends AutoCloseable {
       Thread.currentThread().interrupt();
       throw new SheafException("interrupted while waiting for the Sheaf service", e);
     }
+  }
+
+  /** Where the contexts of enqueues come from. */
+  default Tracing tracing() {
+    return Tracing.none();
   }
 }

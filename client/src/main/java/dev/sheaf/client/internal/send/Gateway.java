@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.Tracing;
 import dev.sheaf.client.internal.chunk.ChunkReader;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
@@ -79,6 +80,11 @@ public final class Gateway implements Channel {
     uploader = new Uploader(kafka);
     chunks = new ChunkReader(kafka);
     lines = new UploadLines(uploader::upload, uploadBytes);
+  }
+
+  @Override
+  public Tracing tracing() {
+    return kafka.connection().tracing();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.sheaf.client.internal.send;
 
+import dev.sheaf.client.Connection;
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.Tracing;
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
@@ -25,7 +27,7 @@ public final class LateChannel implements Channel {
   private static final Logger LOG = LoggerFactory.getLogger(LateChannel.class);
   private static final long PAUSE_MS = 1_000;
 
-  private final Duration timeout;
+  private final Connection connection;
   private final Thread connector;
   private final AtomicReference<@Nullable SheafException> unreported = new AtomicReference<>();
   private volatile @Nullable Channel connected;
@@ -35,8 +37,8 @@ public final class LateChannel implements Channel {
 
   private boolean closed;
 
-  public LateChannel(Supplier<Channel> connect, Duration timeout) {
-    this.timeout = timeout;
+  public LateChannel(Supplier<Channel> connect, Connection connection) {
+    this.connection = connection;
     connector = Threads.named("connect").newThread(() -> keepTrying(connect));
     connector.start();
   }
@@ -74,6 +76,11 @@ public final class LateChannel implements Channel {
   @Override
   public @Nullable KafkaClients kafka() {
     return channel().kafka();
+  }
+
+  @Override
+  public Tracing tracing() {
+    return connection.tracing();
   }
 
   @Override
@@ -120,7 +127,7 @@ public final class LateChannel implements Channel {
   }
 
   private synchronized Channel awaitChannel() {
-    long deadline = System.nanoTime() + timeout.toNanos();
+    long deadline = System.nanoTime() + connection.timeout().toNanos();
     while (connected == null) {
       if (closed) {
         throw new IllegalStateException("the client is closed");

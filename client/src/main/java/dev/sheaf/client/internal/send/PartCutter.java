@@ -11,6 +11,7 @@ import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.Utf8;
 import java.nio.ByteBuffer;
@@ -90,7 +91,7 @@ final class PartCutter {
     int settings = head(0).length + 1;
     if (enqueue.idempotency() != null) {
       // No part's key is longer than that of the last that there could be.
-      settings = Math.max(SETTINGS_BYTES, Math.max(settings, head(Integer.MAX_VALUE).length + 1));
+      settings = Math.max(SETTINGS_BYTES, Math.max(tracedSize(0), tracedSize(Integer.MAX_VALUE)));
     }
     int room = Limits.ENQUEUE_BYTES - settings - outside;
     long mostRepeated = (long) payload.size() + Limits.BYTES_FROM_CONTRIBUTION;
@@ -169,8 +170,20 @@ final class PartCutter {
     return Arrays.copyOf(text, text.length - "0}".length());
   }
 
+  /** A resend may come with another trace context or with none, so room is always left for one. */
+  private int tracedSize(int number) {
+    ObjectNode settings = settings(number).put(Traceparent.NAME, "0".repeat(Traceparent.LENGTH));
+    return Json.bytes(settings.put("payload", 0)).length - "0".length();
+  }
+
   private ObjectNode settings(int number) {
     ObjectNode settings = enqueue.settings().deepCopy();
+    if (settings.hasNonNull(Traceparent.NAME)) {
+      // That of a later version of the standard may have any length.
+      settings.put(
+          Traceparent.NAME,
+          Traceparent.parse(Traceparent.NAME, settings.get(Traceparent.NAME).asText()).toString());
+    }
     Idempotency idempotency = enqueue.idempotency();
     return idempotency == null
         ? settings

@@ -121,6 +121,11 @@ public record ViewedJob(JobView view, boolean folded, boolean duplicate) impleme
   }
 
   @Override
+  public List<String> traceparents() {
+    return view.traces().texts();
+  }
+
+  @Override
   public JsonNode payload() {
     PayloadRef large = view.policy().large();
     if (large != null) {

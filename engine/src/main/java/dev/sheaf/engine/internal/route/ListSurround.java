@@ -27,6 +27,16 @@ record ListSurround(
     return new ListSurround(typesVersion, own, 0, before, before, own.length);
   }
 
+  /** The enqueue's text with an empty list. */
+  byte[] aroundEmptyList() {
+    return ByteBuffer.allocate(size() + 2)
+        .put(text, start, listStart - start)
+        .put((byte) '[')
+        .put((byte) ']')
+        .put(text, listEnd, end - listEnd)
+        .array();
+  }
+
   @Override
   public boolean equals(@Nullable Object object) {
     return object instanceof ListSurround other

@@ -13,6 +13,7 @@ import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.TenantField;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import java.util.List;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives what a {@link ConfiguredParser} gives, sooner. The contributions to one batch mostly have
  * the same bytes around their lists, and so the same settings and key. Once it knows those bytes,
- * it reads only the list and any idempotency key. Anything in doubt goes to the parser, so that
- * every refusal comes from there.
+ * it reads only the list, and any idempotency key and trace context. Anything in doubt goes to the
+ * parser, so that every refusal comes from there.
  */
 final class ParseCache implements Router.Parser {
   private static final int MAX_SURROUND_BYTES = 2_048;
@@ -52,7 +53,7 @@ final class ParseCache implements Router.Parser {
    * What a surround means.
    *
    * @param depth how many arrays and objects of the payload lie around the list
-   * @param keyPlace where an idempotency key was cut out of it; 0 if it has none
+   * @param keyPlace as in {@link BlankedSurround}, and so is {@code tracePlace}
    */
   private record Known(
       Policy policy,
@@ -60,6 +61,7 @@ final class ParseCache implements Router.Parser {
       int depth,
       @Nullable JsonPath dedupBy,
       int keyPlace,
+      int tracePlace,
       long windowMs) {}
 
   private final Supplier<ConfiguredParser> parser;
@@ -89,54 +91,61 @@ final class ParseCache implements Router.Parser {
     if (length > Limits.ENQUEUE_BYTES) {
       return null;
     }
-    ValidEnqueue enqueue = recall(text, offset, offset + length, null, acceptedAt);
-    Unkeyed unkeyed = enqueue != null ? null : Unkeyed.of(text, offset, length);
-    return unkeyed == null
-        ? enqueue
-        : recall(unkeyed.text(), 0, unkeyed.text().length, unkeyed, acceptedAt);
-  }
-
-  private @Nullable ValidEnqueue recall(
-      byte[] text, int offset, int end, @Nullable Unkeyed unkeyed, long acceptedAt) {
+    int end = offset + length;
     int searchEnd = Math.min(end, offset + MAX_SURROUND_BYTES);
     int tried = 0;
     for (int open = offset; open < searchEnd && tried < BRACKETS_TRIED; open++) {
       if (text[open] == '[') {
         tried++;
         int after = ListText.end(text, open, end);
-        Known known =
+        ValidEnqueue enqueue =
             after < 0
                 ? null
-                : KNOWN.getIfPresent(new ListSurround(version(), text, offset, open, after, end));
-        if (known == null) {
-          continue;
+                : recall(new ListSurround(version(), text, offset, open, after, end), acceptedAt);
+        if (enqueue != null) {
+          return enqueue;
         }
-        if (unkeyed == null) {
-          return known.keyPlace == 0 ? withList(known, text, open, after, null, acceptedAt) : null;
-        }
-        return known.keyPlace != 0 && known.keyPlace == unkeyed.placeAround(open, after)
-            ? withList(
-                known,
-                text,
-                open,
-                after,
-                new Idempotency(unkeyed.key(), known.windowMs),
-                acceptedAt)
-            : null;
       }
     }
     return null;
   }
 
+  private static @Nullable ValidEnqueue recall(ListSurround whole, long acceptedAt) {
+    if (whole.size() > MAX_SURROUND_BYTES + BlankedSurround.MOST_CUT) {
+      return null;
+    }
+    Known known = KNOWN.getIfPresent(whole);
+    BlankedSurround blanked =
+        known != null ? BlankedSurround.unchanged(whole) : BlankedSurround.of(whole);
+    if (blanked == null) {
+      return null;
+    }
+    known = known != null ? known : KNOWN.getIfPresent(blanked.surround());
+    return known != null
+            && known.keyPlace == blanked.keyPlace()
+            && known.tracePlace == blanked.tracePlace()
+        ? withList(known, whole, blanked, acceptedAt)
+        : null;
+  }
+
   private static @Nullable ValidEnqueue withList(
-      Known known, byte[] text, int open, int after, @Nullable Idempotency once, long acceptedAt) {
+      Known known, ListSurround whole, BlankedSurround blanked, long acceptedAt) {
+    byte[] text = whole.text();
+    int open = whole.listStart();
+    int after = whole.listEnd();
     try {
       List<byte[]> items = known.dedupBy == null ? ListText.plainItems(text, open, after) : null;
       if (items == null) {
         items = EnqueueParser.items(text, open, after - open, known.depth, known.dedupBy);
       }
       ValidEnqueue enqueue =
-          new ValidEnqueue(known.policy, acceptedAt, false, known.empty.with(items), once);
+          new ValidEnqueue(
+              known.policy,
+              acceptedAt,
+              false,
+              known.empty.with(items),
+              blanked.key() == null ? null : new Idempotency(blanked.key(), known.windowMs),
+              blanked.trace());
       EnqueueParser.checkSizes(enqueue);
       return enqueue;
     } catch (Refusal refusal) {
@@ -145,44 +154,50 @@ final class ParseCache implements Router.Parser {
   }
 
   private void learn(byte[] text, int offset, int length, ValidEnqueue enqueue) {
-    Unkeyed unkeyed = enqueue.idempotency() == null ? null : Unkeyed.of(text, offset, length);
-    if (unkeyed != null) {
-      learn(unkeyed.text(), 0, unkeyed.text().length, unkeyed, enqueue);
-    } else {
-      learn(text, offset, length, null, enqueue);
-    }
-  }
-
-  private void learn(
-      byte[] text, int offset, int length, @Nullable Unkeyed unkeyed, ValidEnqueue enqueue) {
-    JsonNode json = parser.get().completed(text, offset, length);
     BatchRule.ListForm form = requireNonNull(enqueue.policy().listForm());
     JsonPath path = JsonPath.parse(form.path());
-    JsonPath tenant = TenantField.pathOf(json.get(TenantField.FIELD));
-    // A start time means something else as the clock moves. A key with "only", and a tenant's path,
-    // may lead into the list. An idempotency key must be the very text that was cut out.
-    if (json.has("run_at")
-        || json.has("ready_at")
-        || json.path("batch").path("key").has("only")
-        || (tenant != null && tenant.startsWith(path))
-        || !json.path(Idempotency.KEY).asText("").isEmpty()) {
-      return;
-    }
-    int end = offset + length;
     int open = ListText.start(text, offset, length, path);
-    int after = ListText.end(text, open, end);
-    ListSurround surround = new ListSurround(version(), text, offset, open, after, end);
-    if (surround.size() <= MAX_SURROUND_BYTES) {
+    int end = offset + length;
+    ListSurround whole =
+        new ListSurround(version(), text, offset, open, ListText.end(text, open, end), end);
+    Idempotency once = enqueue.idempotency();
+    BlankedSurround blanked =
+        once == null && enqueue.traceparent() == null
+            ? BlankedSurround.unchanged(whole)
+            : BlankedSurround.of(whole);
+    if (blanked != null
+        && blanked.surround().size() <= MAX_SURROUND_BYTES
+        && (blanked.key() == null) == (once == null)
+        && (blanked.trace() == null) == (enqueue.traceparent() == null)
+        && meansTheSameAlways(blanked.surround(), path)) {
       KNOWN.put(
-          surround.detached(),
+          blanked.surround().detached(),
           new Known(
               enqueue.policy(),
               ((Payload.Listed) enqueue.payload()).with(List.of()),
               path.steps().size(),
               form.dedupBy() == null ? null : JsonPath.parse(form.dedupBy()),
-              unkeyed == null ? 0 : unkeyed.placeAround(open, after),
-              enqueue.idempotency() == null ? 0 : enqueue.idempotency().windowMs()));
+              blanked.keyPlace(),
+              blanked.tracePlace(),
+              once == null ? 0 : once.windowMs()));
     }
+  }
+
+  /**
+   * A start time means something else as the clock moves. A key with "only", and a tenant's path,
+   * may lead into the list. An idempotency key and a trace context must be the very text that was
+   * blanked.
+   */
+  private boolean meansTheSameAlways(ListSurround surround, JsonPath list) {
+    byte[] text = surround.aroundEmptyList();
+    JsonNode json = parser.get().completed(text, 0, text.length);
+    JsonPath tenant = TenantField.pathOf(json.get(TenantField.FIELD));
+    return !json.has("run_at")
+        && !json.has("ready_at")
+        && !json.path("batch").path("key").has("only")
+        && (tenant == null || !tenant.startsWith(list))
+        && json.path(Idempotency.KEY).asText("").isEmpty()
+        && json.path(Traceparent.NAME).asText("").isEmpty();
   }
 
   private long version() {

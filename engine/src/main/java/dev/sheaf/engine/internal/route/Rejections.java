@@ -10,6 +10,7 @@ import dev.sheaf.protocol.internal.enqueue.Durations;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.Utf8;
@@ -127,6 +128,9 @@ public final class Rejections {
     }
     if (enqueue.idempotency() != null) {
       enqueue.idempotency().putInto(json);
+    }
+    if (enqueue.traceparent() != null) {
+      json.put(Traceparent.NAME, enqueue.traceparent().toString());
     }
     return policy.large() != null
         ? json.set(PayloadRef.FIELD, policy.large().toJson())

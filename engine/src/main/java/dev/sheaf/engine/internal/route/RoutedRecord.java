@@ -4,6 +4,7 @@ import dev.sheaf.engine.internal.stage.Origin;
 import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Frame;
@@ -51,7 +52,9 @@ final class RoutedRecord {
                   in.number(),
                   in.flag(),
                   readPayload(in),
-                  in.optional(i -> new Idempotency(i.text(), i.number()))),
+                  in.optional(i -> new Idempotency(i.text(), i.number())),
+                  in.optional(
+                      i -> new Traceparent(i.fixed(), i.fixed(), i.fixed(), (byte) i.upTo(0xff)))),
               readOrigin(in, last));
       last = routed.origin();
       enqueues.add(routed);
@@ -108,6 +111,13 @@ final class RoutedRecord {
       out.flag(false).bytes(enqueue.payload().json());
     }
     out.optional(enqueue.idempotency(), (o, once) -> o.text(once.key()).number(once.windowMs()));
+    out.optional(
+        enqueue.traceparent(),
+        (o, trace) ->
+            o.fixed(trace.traceHigh())
+                .fixed(trace.traceLow())
+                .fixed(trace.span())
+                .number(trace.flags() & 0xff));
     out.optional(routed.origin(), this::writeOrigin);
     lastOrigin = routed.origin();
   }

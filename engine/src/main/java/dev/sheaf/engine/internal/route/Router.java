@@ -121,7 +121,9 @@ public final class Router implements Stage {
               () -> {
                 checkLargeItems();
                 ValidEnqueue enqueue =
-                    parser.parse(record, span.offset(), span.length(), acceptedAt);
+                    parser
+                        .parse(record, span.offset(), span.length(), acceptedAt)
+                        .orTracedBy(input.traceparent());
                 checkLarge(enqueue.policy());
                 int work = dryRun(enqueue, budget);
                 pass(new Routed(source, age(acceptedAt), caller, enqueue, origin), work);

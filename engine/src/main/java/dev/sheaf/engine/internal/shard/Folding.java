@@ -21,6 +21,7 @@ final class Folding {
       shard.lifecycle.seal(batch, refusal, now);
       return false;
     }
+    shard.jobs.traces.add(batch, enqueue.traceparent());
     shard.holds.joined(batch, enqueue, now);
     Events.Seal full = fullness(batch);
     if (full != null) {

@@ -69,7 +69,7 @@ final class Intake {
       if (key != null || routed.caller() != null) {
         receipt =
             new Answer.Accepted(
-                shard.view(added.job, null, now),
+                shard.receiptView(added.job, now),
                 intake == Events.Intake.FOLDED,
                 intake == Events.Intake.DUPLICATE);
         if (key != null && once != null) {

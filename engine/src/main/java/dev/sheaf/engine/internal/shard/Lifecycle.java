@@ -133,6 +133,7 @@ final class Lifecycle {
     child.deadline = parent.deadline;
     child.dequeuedAt = parent.dequeuedAt;
     shard.payloads.set(child, items);
+    shard.jobs.traces.inherit(child, parent);
     return child;
   }
 

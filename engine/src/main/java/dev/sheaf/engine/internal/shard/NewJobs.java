@@ -32,6 +32,7 @@ final class NewJobs {
     StoredJob job = shard.jobs.create(shard.counters.nextSerial(routed.age()), policy);
     job.items = 1;
     shard.payloads.set(job, payload);
+    shard.jobs.traces.add(job, enqueue.traceparent());
     job.holdsUniqueKey = policy.unique() != null;
     job.runAt = enqueue.runAt();
     job.readyAt = enqueue.runAt();

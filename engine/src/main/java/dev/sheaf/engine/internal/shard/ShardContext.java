@@ -24,6 +24,7 @@ import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.config.QueueLimits;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
+import dev.sheaf.protocol.internal.wire.Traceparents;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -154,6 +155,15 @@ final class ShardContext {
   }
 
   JobView view(StoredJob job, byte @Nullable [] payload, long now) {
+    return view(job, payload, jobs.traces.of(job), now);
+  }
+
+  /** Every contribution may get a receipt, so that leaves out what grows with the batch. */
+  JobView receiptView(StoredJob job, long now) {
+    return view(job, null, Traceparents.NONE, now);
+  }
+
+  private JobView view(StoredJob job, byte @Nullable [] payload, Traceparents traces, long now) {
     return new JobView(
         id(job),
         job.policy,
@@ -173,7 +183,8 @@ final class ShardContext {
         job.parent == StoredJob.NONE ? null : new JobId(job.parent, number),
         job.reasons,
         payload,
-        Waiting.reasonOf(this, job, now));
+        Waiting.reasonOf(this, job, now),
+        traces.orNull());
   }
 
   /** Encodes all that has changed in memory. This may still throw, so the writes are still held. */

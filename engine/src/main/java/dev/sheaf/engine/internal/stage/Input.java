@@ -1,5 +1,6 @@
 package dev.sheaf.engine.internal.stage;
 
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.MalformedException;
@@ -17,6 +18,7 @@ import org.slf4j.LoggerFactory;
  * @param timestamp when Kafka accepted it
  * @param caller who waits for the receipts of an enqueue record, if anyone
  * @param origins where its enqueues came from, if a source wrote it
+ * @param traceparent from its header, for the enqueues in it that have none
  */
 public record Input(
     String topic,
@@ -25,7 +27,8 @@ public record Input(
     long timestamp,
     byte @Nullable [] value,
     @Nullable Caller caller,
-    @Nullable Origins origins) {
+    @Nullable Origins origins,
+    @Nullable Traceparent traceparent) {
   private static final Logger LOG = LoggerFactory.getLogger(Input.class);
 
   public Input(
@@ -35,7 +38,7 @@ public record Input(
       long timestamp,
       byte @Nullable [] value,
       @Nullable Caller caller) {
-    this(topic, partition, offset, timestamp, value, caller, null);
+    this(topic, partition, offset, timestamp, value, caller, null, null);
   }
 
   public Input withValue(byte[] other) {

@@ -27,7 +27,7 @@ public final class V1Messages {
               in.number(),
               in.optional(V1Values::readCaller),
               new ValidEnqueue(
-                  readPolicy(in, policies), in.number(), in.flag(), readPayload(in), null)));
+                  readPolicy(in, policies), in.number(), in.flag(), readPayload(in), null, null)));
     }
     return enqueues;
   }

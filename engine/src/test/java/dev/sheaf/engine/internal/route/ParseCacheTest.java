@@ -22,6 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ParseCacheTest {
   private static final long NOW = 1_800_000_000_000L;
 
+  private static final String TRACE = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01";
+
   /** Each has # where its list is. */
   private static final List<String> SURROUNDS =
       """
@@ -35,7 +37,11 @@ class ParseCacheTest {
       {"type":"t","payload":{"idempotency_key":"inner","ids":#},"batch":{"limit":9,"path":".ids"}}
       {"type":"t","payload":{"m":[0,{"ids":#}]},"batch":{"limit":9,"path":".m[1].ids"}}
       {"type":"t","payload":{"idsOf":7,"ids":#},"batch":{"limit":9,"path":".ids"},"tenant":{"path":".idsOf"}}
+      {"traceparent":"TRACE","type":"t","payload":#,"batch":{"limit":2},"idempotency_key":"k1"}
+      {"type":"t","payload":#,"batch":{"limit":2},"idempotency_key":"k1","traceparent": "TRACE"}
+      {"type":"t","payload":{"traceparent":"TRACE","ids":#},"batch":{"limit":9,"path":".ids"}}
       """
+          .replace("TRACE", TRACE)
           .lines()
           .toList();
 
@@ -187,6 +193,51 @@ class ParseCacheTest {
     assertThat(recalled("{\"type\":\"t\",\"payload\":[\"other\"]}")).isNull();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'type':'t','payload':#,'batch':{'limit':4},'traceparent':'TRACE'}",
+        "{'traceparent':'TRACE','idempotency_key':'KEY','type':'t','payload':#,'batch':{'limit':4}}",
+        "{'idempotency_key':'KEY','type':'t','payload':#,'batch':{'limit':4},'traceparent':'TRACE'}"
+      })
+  void traceContextMayVaryWhateverTheItemsHold(String text) {
+    String surround = text.replace('\'', '"');
+    teach(surround.replace("TRACE", TRACE));
+    String other = TRACE.replace("b7", "c8");
+    String items = "[{\"traceparent\":\"" + TRACE + "\",\"idempotency_key\":\"item\"}]";
+    String sent = surround.replace("#", items).replace("KEY", "a longer key");
+
+    assertThat(recalled(sent.replace("TRACE", other)).traceparent()).hasToString(other);
+    for (String context :
+        List.of(
+            other,
+            "",
+            "x",
+            TRACE + "-a",
+            "01" + TRACE.substring(2) + "-a",
+            TRACE.replace('b', 'B'))) {
+      assertSameVerdict(sent.replace("TRACE", context));
+    }
+  }
+
+  @Test
+  void traceContextInThePayloadIsPartOfTheKey() {
+    for (String own :
+        List.of(
+            "",
+            ",'traceparent':null",
+            ",'traceparent':'" + TRACE + "'",
+            ",'idempotency_key':'k'")) {
+      String surround =
+          ("{'type':'t','payload':{'traceparent':'INNER','a':#},'batch':{'limit':3,'path':'.a'}"
+                  + own
+                  + "}")
+              .replace('\'', '"');
+      teach(surround.replace("INNER", TRACE));
+      assertSameVerdict(surround.replace("#", "[1]").replace("INNER", TRACE.replace("b7", "c8")));
+    }
+  }
+
   @Test
   void eachConfigurationKeepsWhatWasLearntUnderIt() {
     String surround = "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":7}}";
@@ -236,6 +287,7 @@ class ParseCacheTest {
           enqueue.runAt(),
           enqueue.future(),
           Optional.ofNullable(enqueue.idempotency()),
+          Optional.ofNullable(enqueue.traceparent()),
           ByteBuffer.wrap(enqueue.payload().json()),
           enqueue.payload() instanceof Payload.Listed listed
               ? listed.items().stream().map(ByteBuffer::wrap).toList()

@@ -15,6 +15,7 @@ import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.TenantField;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class TypeEntry {
           OVERRIDE);
 
   private static final List<String> ONLY_IN_ENQUEUES =
-      List.of("type", "payload", "run_at", "order_key", Idempotency.KEY, "traceparent");
+      List.of("type", "payload", "run_at", "order_key", Idempotency.KEY, Traceparent.NAME);
 
   /** What decides which jobs an enqueue meets. Each key is its rule as it was written. */
   record Grouping(

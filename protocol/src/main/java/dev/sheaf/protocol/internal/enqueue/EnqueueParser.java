@@ -33,6 +33,7 @@ public final class EnqueueParser {
           "retention",
           Idempotency.KEY,
           Idempotency.WINDOW,
+          Traceparent.NAME,
           PayloadRef.FIELD);
   private static final List<String> BACKOFF = List.of("base_ms", "exponent", "jitter_ms");
   private static final List<String> RETENTION = List.of("completed_ms", "dead_ms");
@@ -73,7 +74,8 @@ public final class EnqueueParser {
         runAt,
         runAt > acceptedAt,
         batch == null ? new Payload.Whole(Json.bytes(payload)) : batch.payload(),
-        Idempotency.parse(fields));
+        Idempotency.parse(fields),
+        traceparent(fields));
   }
 
   /** Validates a batch's list alone, which lies {@code depth} levels inside its payload. */
@@ -145,6 +147,11 @@ public final class EnqueueParser {
   private static @Nullable JsonNode batch(Fields fields) {
     JsonNode batch = fields.get("batch");
     return BatchParser.isOptOut(batch) ? null : batch;
+  }
+
+  private static @Nullable Traceparent traceparent(Fields fields) {
+    String text = fields.text(Traceparent.NAME);
+    return text == null ? null : Traceparent.parse(Traceparent.NAME, text);
   }
 
   private static String type(Fields fields) {

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param payload a stand-in, if the policy has a {@link PayloadRef}
  */
 public record ValidEnqueue(
-    Policy policy, long runAt, boolean future, Payload payload, @Nullable Idempotency idempotency) {
+    Policy policy,
+    long runAt,
+    boolean future,
+    Payload payload,
+    @Nullable Idempotency idempotency,
+    @Nullable Traceparent traceparent) {
   /** How many batches this makes if it joins none. */
   public int batches() {
     BatchRule batch = policy.batch();
@@ -25,6 +30,13 @@ public record ValidEnqueue(
   }
 
   public ValidEnqueue with(Policy other) {
-    return new ValidEnqueue(other, runAt, future, payload, idempotency);
+    return new ValidEnqueue(other, runAt, future, payload, idempotency, traceparent);
+  }
+
+  /** With the trace context of its record's header, unless it has its own. */
+  public ValidEnqueue orTracedBy(@Nullable Traceparent header) {
+    return header == null || traceparent != null
+        ? this
+        : new ValidEnqueue(policy, runAt, future, payload, idempotency, header);
   }
 }

@@ -59,6 +59,9 @@ public final class JobJson {
     if (!job.reasons().isEmpty()) {
       job.reasons().forEach(json.putArray("reasons")::add);
     }
+    if (job.traces().size() > 0) {
+      job.traces().texts().forEach(json.putArray("traceparents")::add);
+    }
     return json;
   }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reasons for a job of rejected items, why each was rejected, as far as they were kept
  * @param payload compact JSON; null in a receipt; a stand-in if the policy has a {@link PayloadRef}
+ * @param traceparents null if it has none, and in a receipt
  */
 public record JobView(
     JobId id,
@@ -24,10 +25,13 @@ public record JobView(
     @Nullable JobId parent,
     List<String> reasons,
     byte @Nullable [] payload,
-    @Nullable WaitReason waitingFor) {
+    @Nullable WaitReason waitingFor,
+    @Nullable Traceparents traceparents) {
 
   /** Room in a message for the fields of fixed size, for their tags, and for a lease. */
   private static final int FIXED_BYTES = 440;
+
+  private static final int TRACES_TAG_BYTES = 16;
 
   /** Epoch milliseconds. The last four are 0 until they happen. */
   public record Timeline(
@@ -38,6 +42,41 @@ public record JobView(
       long failedAt,
       long completedAt,
       long purgeAt) {}
+
+  /** A job that has no trace contexts. */
+  public JobView(
+      JobId id,
+      Policy policy,
+      Status status,
+      int attempts,
+      int stalls,
+      int items,
+      boolean sealed,
+      Timeline times,
+      @Nullable JobId parent,
+      List<String> reasons,
+      byte @Nullable [] payload,
+      @Nullable WaitReason waitingFor) {
+    this(
+        id,
+        policy,
+        status,
+        attempts,
+        stalls,
+        items,
+        sealed,
+        times,
+        parent,
+        reasons,
+        payload,
+        waitingFor,
+        null);
+  }
+
+  /** Its trace contexts, which may be none. */
+  public Traceparents traces() {
+    return traceparents == null ? Traceparents.NONE : traceparents;
+  }
 
   /** The job with the large payload that its reference named. */
   public JobView fetched(byte[] json) {
@@ -53,7 +92,8 @@ public record JobView(
         parent,
         reasons,
         json,
-        waitingFor);
+        waitingFor,
+        traceparents);
   }
 
   /** At least the bytes that it takes in a message of any version. */
@@ -62,6 +102,6 @@ public record JobView(
     for (String reason : reasons) {
       bytes += Utf8.length(reason) + 3;
     }
-    return bytes;
+    return traceparents == null ? bytes : bytes + TRACES_TAG_BYTES + traceparents.packed().length;
   }
 }

@@ -1,9 +1,11 @@
 package dev.sheaf.testkit.internal.memory;
 
 import dev.sheaf.client.SheafClient;
+import dev.sheaf.client.Tracing;
 import dev.sheaf.client.internal.chunk.PayloadAssembly;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.client.internal.trace.Tracer;
 import dev.sheaf.engine.internal.memory.MemoryCluster;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Caller;
@@ -20,6 +22,8 @@ public final class MemoryChannel implements Channel {
 
   /** Also the lock over itself. */
   private final MemoryCluster cluster;
+
+  private volatile Tracing tracing = Tracing.global();
 
   private final Topics topics;
   private final MemoryChunks chunks;
@@ -40,6 +44,15 @@ public final class MemoryChannel implements Channel {
       throw new IllegalStateException(
           "sheaf-testkit and sheaf-client must have the same version", e);
     }
+  }
+
+  public void tracing(Tracing chosen) {
+    tracing = Tracer.of(chosen);
+  }
+
+  @Override
+  public Tracing tracing() {
+    return tracing;
   }
 
   @Override

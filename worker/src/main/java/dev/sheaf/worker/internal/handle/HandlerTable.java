@@ -5,6 +5,8 @@ import dev.sheaf.client.BatchKind;
 import dev.sheaf.client.Job;
 import dev.sheaf.client.JobKind;
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.Tracing;
+import dev.sheaf.client.internal.trace.Tracer;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Failure;
 import dev.sheaf.protocol.internal.wire.JobView;
@@ -68,10 +70,14 @@ public final class HandlerTable {
   }
 
   /** Runs jobs with the handlers added so far, and shows {@code witness} whatever they throw. */
-  public JobRunner snapshot(Consumer<Throwable> witness) {
+  public JobRunner snapshot(Tracing tracing, String pool, Consumer<Throwable> witness) {
+    Tracer tracer = Tracer.of(tracing);
     Map<String, Entry> entries = Map.copyOf(byType);
     Entry fallback = others != null ? others : (job, unused) -> unknownType(job);
-    return job -> entries.getOrDefault(job.policy().type(), fallback).run(job, witness);
+    return job -> {
+      Entry entry = entries.getOrDefault(job.policy().type(), fallback);
+      return tracer.process(job, pool, span -> entry.run(job, witness.andThen(span)));
+    };
   }
 
   private void put(String type, String queue, Entry entry) {

@@ -89,6 +89,7 @@ final class UnreadableItems {
         job.parent(),
         job.reasons(),
         payload.json(),
-        null);
+        null,
+        job.traceparents());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.Out;
+import dev.sheaf.protocol.internal.wire.Traceparents;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * object; {@link #trim} may forget objects, so it runs only between commands.
  */
 public final class Jobs {
+  public final Traces traces;
+
   private final BufferedStore store;
   private final Queues queues;
   private final TimeIndex timers;
@@ -34,6 +37,7 @@ public final class Jobs {
     this.queues = queues;
     this.payloads = payloads;
     this.budget = budget;
+    this.traces = new Traces(store);
     this.timers = new TimeIndex(store, Table.TIMER.key().toBytes(), false, () -> 1_024);
   }
 
@@ -126,11 +130,12 @@ public final class Jobs {
   }
 
   /**
-   * Removes the job and its index entries. The caller removes its payload, its errors and its place
-   * in its order key.
+   * Removes the job, its trace contexts and its index entries. The caller removes its payload, its
+   * errors and its place in its order key.
    */
   public void remove(StoredJob job) {
     reindex(job, IndexEntries.NONE);
+    traces.clear(job);
     dirty.remove(job);
     cache.remove(job.serial);
     charge(-job.weight);
@@ -170,6 +175,7 @@ public final class Jobs {
 
   private void write(StoredJob job) {
     payloads.flush(job);
+    traces.flush(job);
     store.set(Table.JOB.key(job.serial), job.encode(), job.stored);
     job.stored = true;
   }
@@ -222,6 +228,7 @@ public final class Jobs {
   private void weigh(StoredJob job) {
     long weight = 800 + 2L * job.tail.size() + (job.fold == null ? 0 : job.fold.heapBytes());
     weight += job.policy.large() == null ? 0 : 300 + 30L * job.policy.large().offsets().size();
+    weight += (long) job.traceCount() * Traceparents.EACH_BYTES;
     for (String reason : job.reasons) {
       weight += 50 + reason.length();
     }

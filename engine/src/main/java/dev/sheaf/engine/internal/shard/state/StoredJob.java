@@ -10,6 +10,7 @@ import dev.sheaf.engine.internal.fold.Fold;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Status;
+import dev.sheaf.protocol.internal.wire.Traceparents;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -148,7 +149,17 @@ public final class StoredJob {
   @JsonProperty("e")
   long errors;
 
+  // Its trace contexts. See Traces.
+  @JsonProperty("wp")
+  int traceParts;
+
+  @JsonProperty("wn")
+  int tracesInParts;
+
+  Traceparents traceTail = Traceparents.NONE;
+
   // Memory only.
+  Traceparents cachedTraces = Traceparents.NONE;
   IndexEntries indexEntries = IndexEntries.NONE;
   boolean stored;
   long weight;
@@ -183,7 +194,7 @@ public final class StoredJob {
   /** How many entries of the store removing it deletes, roughly. */
   public int entries() {
     int chunks = policy.large() == null ? 0 : policy.large().offsets().size();
-    return 2 + chunks + segments + (int) Math.min(errors, Errors.KEPT);
+    return 2 + chunks + segments + traceParts + (int) Math.min(errors, Errors.KEPT);
   }
 
   public static StoredJob decode(byte[] key, byte[] value) {
@@ -195,6 +206,20 @@ public final class StoredJob {
 
   byte[] encode() {
     return Table.encode(this);
+  }
+
+  int traceCount() {
+    return tracesInParts + traceTail.size();
+  }
+
+  @JsonProperty("w")
+  @Nullable Traceparents storedTraceTail() {
+    return traceTail.orNull();
+  }
+
+  @JsonProperty("w")
+  void restoreTraceTail(Traceparents tail) {
+    traceTail = tail;
   }
 
   @JsonProperty("z")

@@ -21,6 +21,8 @@ public enum Table {
   SEGMENT('S'),
   /** Serial, slot: one of its last errors. */
   ERROR('E'),
+  /** Serial, number: some of its trace contexts. */
+  TRACES('F'),
   /** Queue, type, order key, batch key: the serial of the open batch. */
   OPEN_BATCH('B'),
   /** Unique key: the serial of its holder. */
@@ -84,6 +86,7 @@ public enum Table {
     return !(COUNTERS.holds(key)
         || SEGMENT.holds(key)
         || ERROR.holds(key)
+        || TRACES.holds(key)
         || EXPIRING.holds(key)
         || ASIDE_PART.holds(key));
   }

@@ -13,6 +13,7 @@ import dev.sheaf.engine.internal.fold.CustomFold;
 import dev.sheaf.engine.internal.fold.jq.JqBudget;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
@@ -22,9 +23,11 @@ import dev.sheaf.streamapp.internal.http.call.HttpJob;
 import dev.sheaf.streamapp.internal.http.call.Response;
 import dev.sheaf.streamapp.internal.http.call.Route;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.UnaryOperator;
 
 /** The routes that enqueue one job or many, and answer with the receipts. */
 public final class EnqueueRoutes {
@@ -44,25 +47,36 @@ public final class EnqueueRoutes {
 
   private CompletableFuture<Response> one(Call call) {
     IdempotencyHeader header = IdempotencyHeader.of(call);
-    return submit(Outgoing.of(header.addTo(call.enqueues(EnqueueText::tree)), channel.now()))
+    JsonNode job = tracedBy(call).apply(header.addTo(call.enqueues(EnqueueText::tree)));
+    return submit(Outgoing.of(job, channel.now()))
         .thenApply(receipt -> Response.of(isNew(receipt) ? 201 : 200, HttpJob.receipt(receipt)));
   }
 
   private CompletableFuture<Response> bulk(Call call) {
     IdempotencyHeader header = IdempotencyHeader.of(call);
     List<CompletableFuture<Answer.Accepted>> receipts =
-        validate(new BulkBody(call), header).stream().map(this::submit).toList();
+        validate(new BulkBody(call), header, tracedBy(call)).stream().map(this::submit).toList();
     return CompletableFuture.allOf(receipts.toArray(CompletableFuture<?>[]::new))
         .handle((done, failure) -> failure == null ? accepted(receipts) : partlyAccepted(receipts));
   }
 
-  private List<Outgoing> validate(BulkBody jobs, IdempotencyHeader header) {
+  /**
+   * Gives the request's trace context to enqueues that have none. A repeated header is malformed.
+   */
+  private static UnaryOperator<JsonNode> tracedBy(Call call) {
+    List<String> values = Collections.list(call.context().req().getHeaders(Traceparent.NAME));
+    Traceparent header = values.size() == 1 ? Traceparent.ofHeader(values.get(0)) : null;
+    return header == null ? UnaryOperator.identity() : header::fill;
+  }
+
+  private List<Outgoing> validate(
+      BulkBody jobs, IdempotencyHeader header, UnaryOperator<JsonNode> traced) {
     long now = channel.now();
     JqBudget budget = new JqBudget(BULK_JQ_STEPS);
     List<Outgoing> valid = new ArrayList<>(jobs.size());
     for (int index = 0; index < jobs.size(); index++) {
       try {
-        JsonNode job = header.addTo(jobs.get(index), index);
+        JsonNode job = traced.apply(header.addTo(jobs.get(index), index));
         Outgoing enqueue = Outgoing.of(job, now);
         if (enqueue.customFold()) {
           byte[] text = enqueue.inlineTexts().get(0);

@@ -1,0 +1,44 @@
+package dev.sheaf.proof.check;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Checks {@link Check#TRACES}. Each enqueue that has a trace context has one of its own. */
+final class TraceContexts {
+  private static final int MOST = 128;
+
+  private TraceContexts() {}
+
+  static void check(History history, List<Seen> sightings) {
+    for (Seen seen : sightings) {
+      Set<String> shown = new HashSet<>(seen.traceparents());
+      Check.TRACES.require(
+          shown.size() == seen.traceparents().size() && shown.size() <= MOST,
+          "%s shows %s",
+          seen,
+          seen.traceparents());
+      String group = null;
+      for (long item : seen.items()) {
+        // An item of a batch with dedup is sent many times, and any of those may have brought it.
+        List<Sent> sent = history.sent.getOrDefault(item, List.of());
+        group = sent.isEmpty() ? group : sent.get(0).group();
+        Check.TRACES.require(
+            shown.size() == MOST
+                || sent.stream()
+                    .anyMatch(
+                        one -> one.traceparent().isEmpty() || shown.contains(one.traceparent())),
+            "%s lacks the trace context of item %d",
+            seen,
+            item);
+      }
+      for (String context : shown) {
+        Check.TRACES.require(
+            group == null || group.equals(history.groupsByTrace.get(context)),
+            "%s shows %s, of another's enqueue",
+            seen,
+            context);
+      }
+    }
+  }
+}

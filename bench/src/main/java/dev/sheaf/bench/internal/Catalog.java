@@ -13,6 +13,7 @@ import dev.sheaf.bench.internal.flow.ManyTenants;
 import dev.sheaf.bench.internal.flow.Rates;
 import dev.sheaf.bench.internal.measure.BusyWorkers;
 import dev.sheaf.bench.internal.measure.Deadlines;
+import dev.sheaf.bench.internal.measure.DiskGrowth;
 import dev.sheaf.bench.internal.measure.DispatcherLoad;
 import dev.sheaf.bench.internal.measure.Footprint;
 import dev.sheaf.bench.internal.measure.HeapLimits;
@@ -25,10 +26,13 @@ import dev.sheaf.bench.internal.measure.SourceLoad;
 import dev.sheaf.bench.internal.measure.Throughput;
 import dev.sheaf.bench.internal.measure.Throughput.Input;
 import dev.sheaf.bench.internal.report.Target;
+import dev.sheaf.bench.internal.rig.CounterWorkload;
+import dev.sheaf.bench.internal.rig.EventWorkload;
 import dev.sheaf.bench.internal.rig.Export.Shape;
 import dev.sheaf.bench.internal.rig.LocalSheaf;
 import dev.sheaf.bench.internal.rig.Pipeline;
 import dev.sheaf.bench.internal.rig.PushWorkload;
+import dev.sheaf.bench.internal.rig.Workload;
 import dev.sheaf.client.Key;
 import dev.sheaf.protocol.internal.json.Json;
 import java.time.Duration;
@@ -55,10 +59,18 @@ final class Catalog {
       PushWorkload.folding(
           "push", 1_000, 100, rules -> rules.key(Key.only(".app")).maxDelay(Duration.ofSeconds(1)));
 
+  private static final EventWorkload REAL = new EventWorkload();
+  private static final CounterWorkload COUNTER = new CounterWorkload(FOLD);
+
   static final List<Contender> CONTENDERS =
       List.of(
+          throughput("identity_real", StreamsBaseline::identity, REAL, 800_000),
+          throughput("fold_real", LocalSheaf::start, REAL, 800_000),
+          throughput("append_real", StreamsBaseline::append, REAL, 800_000),
           rate("throughput", "identity", StreamsBaseline::identity, FOLD, Input.PLAIN, 2_000_000),
           rate("throughput", "fold", LocalSheaf::start, FOLD, Input.PLAIN, 2_000_000),
+          throughput("append", StreamsBaseline::append, FOLD, 2_000_000),
+          throughput("fold_custom", LocalSheaf::start, COUNTER, 800_000),
           rate("throughput", "naive", StreamsBaseline::naive, FOLD, Input.PLAIN, 400_000),
           rate("throughput", "fold_packed", LocalSheaf::start, FOLD, Input.PACKED, 2_000_000),
           rate("throughput", "fold_parsed", LocalSheaf::start, PARSED, Input.PLAIN, 1_000_000),
@@ -85,6 +97,9 @@ final class Catalog {
           new Contender("isolation", "beside_folds_ms", true, Isolation::folds),
           new Contender(
               "isolation", "beside_backlog_ms", true, run -> Isolation.backlog(run, 3_000_000)),
+          new Contender("disk", "disk_fold", run -> DiskGrowth.measure(run, FOLD)),
+          new Contender("disk", "disk_real", run -> DiskGrowth.measure(run, REAL)),
+          new Contender("disk", "disk_single", run -> DiskGrowth.measure(run, SINGLE)),
           limit(100, false),
           limit(10_000, false),
           limit(100, true),
@@ -145,14 +160,21 @@ final class Catalog {
     List<Target> targets =
         new ArrayList<>(
             List.of(
-                atLeast("fold", 0.4, "identity"),
+                atLeast("fold_real", 0.6, "identity_real"),
+                atLeast("fold_real", 1.5, "append_real"),
+                atLeast("fold", 0.9, "identity"),
+                atLeast("fold_parsed", 0.75, "identity"),
+                atLeast("fold_custom", 1, "naive"),
                 atLeast("fold", 2, "naive"),
                 atLeast("fold_packed", 0.8, "identity"),
                 atLeast("fold_wide", 6, "naive_wide"),
-                atLeast("single", 0.12, "identity"),
-                atMost("idle_p50_ms", 6, "hop_p50_ms"),
+                atLeast("single", 0.3, "identity"),
+                atMost("idle_p50_ms", 4, "hop_p50_ms"),
                 atLeast("live_fold", 5, "graphile_fold"),
                 atLeast("live_single", 1, "graphile_single"),
+                atMost("disk_fold", 3, null),
+                atMost("disk_real", 3, null),
+                atMost("disk_single", 3, null),
                 atMost("missed_pct", 1, null),
                 atMost("beside_timers_ms", 1_000, null),
                 atMost("beside_folds_ms", 1_000, null),
@@ -168,7 +190,7 @@ final class Catalog {
                 atLeast("source_1kb", 0.5, "direct_1kb"),
                 atMost("beside_backfill_ms", 1_000, null),
                 atMost("idle_sources_cpu_pct", 10, null),
-                atMost("serve_idle_cpu_pct", 10, null),
+                atMost("serve_idle_cpu_pct", 5, null),
                 atMost("help_ms", 500, null)));
     targets.addAll(flowTargets());
     for (String load : List.of("spread", "hot", "flood")) {
@@ -245,10 +267,16 @@ final class Catalog {
     return new Contender("large", key, run -> PlainTransfer.measure(run, shape, work));
   }
 
+  private static <W extends Workload> Contender throughput(
+      String key, Pipeline.Starter<? super W> starter, W workload, int items) {
+    return new Contender(
+        "throughput", key, run -> Throughput.measure(run, starter, workload, items));
+  }
+
   private static Contender rate(
       String group,
       String key,
-      Pipeline.Starter starter,
+      Pipeline.Starter<? super PushWorkload> starter,
       PushWorkload workload,
       Input input,
       int items) {

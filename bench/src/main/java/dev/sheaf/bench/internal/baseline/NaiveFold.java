@@ -7,21 +7,16 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import net.thisptr.jackson.jq.BuiltinFunctionLoader;
 import net.thisptr.jackson.jq.JsonQuery;
 import net.thisptr.jackson.jq.Scope;
 import net.thisptr.jackson.jq.Versions;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
-import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
-import org.apache.kafka.streams.processor.api.Processor;
-import org.apache.kafka.streams.processor.api.ProcessorSupplier;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.state.StoreBuilder;
-import org.apache.kafka.streams.state.Stores;
 
 /**
  * The usual aggregate: repartition by key, keep each batch as JSON in a cached RocksDB store, and
@@ -30,7 +25,6 @@ import org.apache.kafka.streams.state.Stores;
  */
 @SuppressWarnings("JavaLangClash") // Streams' own name for a record.
 final class NaiveFold extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
-  private static final String STORE = "batches";
 
   private final Scope builtins = Scope.newEmptyScope();
   private final JsonQuery fold = compile("$existing | .deviceIds += ($new | .deviceIds)");
@@ -53,30 +47,15 @@ final class NaiveFold extends ContextualProcessor<byte[], byte[], byte[], byte[]
                     .asText()
                     .getBytes(StandardCharsets.UTF_8))
         .repartition()
-        .process(
-            new ProcessorSupplier<byte[], byte[], byte[], byte[]>() {
-              @Override
-              public Processor<byte[], byte[], byte[], byte[]> get() {
-                return new NaiveFold(limit);
-              }
-
-              @Override
-              public Set<StoreBuilder<?>> stores() {
-                return Set.of(
-                    Stores.keyValueStoreBuilder(
-                            Stores.persistentKeyValueStore(STORE),
-                            Serdes.ByteArray(),
-                            Serdes.ByteArray())
-                        .withCachingEnabled());
-              }
-            });
+        .process(new WithStore(() -> new NaiveFold(limit)));
   }
 
   @Override
   public void process(Record<byte[], byte[]> record) {
-    KeyValueStore<byte[], byte[]> batches = context().getStateStore(STORE);
+    KeyValueStore<Bytes, byte[]> batches = WithStore.of(context());
+    Bytes key = Bytes.wrap(record.key());
     JsonNode batch = Json.read(record.value()).path("payload");
-    byte[] stored = batches.get(record.key());
+    byte[] stored = batches.get(key);
     if (stored != null) {
       Scope scope = Scope.newChildScope(builtins);
       scope.setValue("existing", Json.read(stored));
@@ -89,9 +68,9 @@ final class NaiveFold extends ContextualProcessor<byte[], byte[], byte[], byte[]
     }
     if (batch.path("deviceIds").size() >= limit) {
       context().forward(record.withValue(Json.bytes(batch)));
-      batches.put(record.key(), null);
+      batches.put(key, null);
     } else {
-      batches.put(record.key(), Json.bytes(batch));
+      batches.put(key, Json.bytes(batch));
     }
   }
 

@@ -1,13 +1,12 @@
 package dev.sheaf.bench.internal.baseline;
 
 import dev.sheaf.bench.internal.rig.Pipeline;
-import dev.sheaf.bench.internal.rig.PushWorkload;
 import dev.sheaf.bench.internal.rig.Rig;
 import dev.sheaf.bench.internal.rig.Tally;
 import dev.sheaf.bench.internal.rig.Waiting;
+import dev.sheaf.bench.internal.rig.Workload;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
-import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.topology.StreamsSettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -68,8 +67,8 @@ public final class StreamsBaseline implements Pipeline {
   }
 
   /** One repartition and no logic: the key is cut out of the text at a known place. */
-  public static Pipeline identity(Rig rig, KafkaClients kafka, PushWorkload workload, Tally tally)
-      throws IOException {
+  public static Pipeline identity(
+      Rig rig, KafkaClients kafka, Workload.Listed workload, Tally tally) throws IOException {
     return new StreamsBaseline(
         rig,
         kafka,
@@ -78,21 +77,28 @@ public final class StreamsBaseline implements Pipeline {
         text -> tally.see(workload.itemIn(text)));
   }
 
-  public static Pipeline naive(Rig rig, KafkaClients kafka, PushWorkload workload, Tally tally)
+  public static Pipeline naive(Rig rig, KafkaClients kafka, Workload.Listed workload, Tally tally)
       throws IOException {
     return new StreamsBaseline(
         rig,
         kafka,
         FOR_THROUGHPUT,
         input -> NaiveFold.apply(input, workload.limit()),
-        batch ->
-            Json.read(batch)
-                .path("deviceIds")
-                .forEach(device -> tally.see(PushWorkload.item(device.asText()))));
+        batch -> workload.tally(batch, tally));
+  }
+
+  public static Pipeline append(Rig rig, KafkaClients kafka, Workload.Listed workload, Tally tally)
+      throws IOException {
+    return new StreamsBaseline(
+        rig,
+        kafka,
+        FOR_THROUGHPUT,
+        input -> AppendFold.apply(input, workload.list(), workload.limit()),
+        batch -> workload.tally(batch, tally));
   }
 
   /** From one topic to another, committing as Sheaf does. */
-  public static Pipeline hop(Rig rig, KafkaClients kafka, PushWorkload workload, Tally tally)
+  public static Pipeline hop(Rig rig, KafkaClients kafka, Workload.Listed workload, Tally tally)
       throws IOException {
     return new StreamsBaseline(
         rig,

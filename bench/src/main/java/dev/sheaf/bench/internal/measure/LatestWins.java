@@ -66,7 +66,7 @@ public final class LatestWins {
                       .concurrency(4)
                       .handle(
                           workload.kind,
-                          batch -> batch.values().forEach(item -> tally.see(item.id()))));
+                          batch -> batch.values().forEach(item -> tally.seeAgain(item.id()))));
       sheaf.awaitReady();
       Random random = new Random(1);
       for (int id = 0; id < ids; id++) {

@@ -7,6 +7,7 @@ import dev.sheaf.bench.internal.rig.PushWorkload;
 import dev.sheaf.bench.internal.rig.Rig;
 import dev.sheaf.bench.internal.rig.Tally;
 import dev.sheaf.bench.internal.rig.Waiting;
+import dev.sheaf.bench.internal.rig.Workload;
 import dev.sheaf.client.SheafClient;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import java.time.Duration;
@@ -29,13 +30,50 @@ public final class Throughput {
     LIVE
   }
 
+  /** Does what comes before the clock starts, and returns what comes after. */
+  private interface Supply {
+    Runnable prepare(SheafClient client, Loader loader, int from, int to);
+  }
+
   private Throughput() {}
 
+  /** With {@link Input#PLAIN}, which is all that most workloads have. */
+  public static <W extends Workload> void measure(
+      ContenderRun run, Pipeline.Starter<? super W> contender, W workload, int size)
+      throws Exception {
+    measure(
+        run,
+        contender,
+        workload,
+        size,
+        (client, loader, from, to) -> loader.load(from, to, workload::text)::release);
+  }
+
   public static void measure(
-      ContenderRun run, Pipeline.Starter contender, PushWorkload workload, Input input, int size)
+      ContenderRun run,
+      Pipeline.Starter<? super PushWorkload> contender,
+      PushWorkload workload,
+      Input input,
+      int size)
+      throws Exception {
+    measure(
+        run,
+        contender,
+        workload,
+        size,
+        (client, loader, from, to) ->
+            switch (input) {
+              case PLAIN -> loader.load(from, to, workload::text)::release;
+              case PACKED -> loadPacked(run.rig(), loader, workload, from, to)::release;
+              case LIVE -> () -> send(client, workload, from, to);
+            });
+  }
+
+  private static <W extends Workload> void measure(
+      ContenderRun run, Pipeline.Starter<? super W> contender, W workload, int size, Supply supply)
       throws Exception {
     int first = Math.max(100, workload.limit());
-    int items = workload.inFullBatches(run.scaled(size));
+    int items = workload.evenCount(run.scaled(size));
     int end = first + items;
     KafkaClients kafka = run.rig().newNamespace();
     Tally tally = new Tally();
@@ -44,25 +82,19 @@ public final class Throughput {
         SheafClient client = SheafClient.connect(kafka.connection())) {
       loader.load(0, first, workload::probe).release();
       tally.await(first);
-      if (input == Input.PLAIN) {
-        loader.load(first, end, workload::text);
-      } else if (input == Input.PACKED) {
-        loadPacked(run.rig(), loader, workload, first, end);
-      }
+      Runnable start = supply.prepare(client, loader, first, end);
       run.reportRate(
           items,
           () -> {
-            if (input == Input.LIVE) {
-              send(client, workload, first, end);
-            } else {
-              loader.release();
-            }
+            start.run();
             tally.await(end);
-            if (!workload.folds()) {
+            if (workload.limit() == 1) {
               pipeline.awaitAcknowledged(end);
             }
           });
     }
+    // A repeat may arrive after the last item.
+    tally.await(end);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The flush throws if any has failed.
@@ -74,7 +106,8 @@ public final class Throughput {
   }
 
   /** The client has no transactions, so it writes to a spare topic and its records are copied. */
-  private static void loadPacked(Rig rig, Loader loader, PushWorkload workload, int from, int to) {
+  private static Loader loadPacked(
+      Rig rig, Loader loader, PushWorkload workload, int from, int to) {
     KafkaClients spare = rig.newNamespace();
     String topic = spare.topics().enqueue();
     rig.createTopic(spare, topic);
@@ -101,6 +134,6 @@ public final class Throughput {
             return copied.addAndGet(polled.count());
           });
     }
-    loader.flush();
+    return loader.flush();
   }
 }

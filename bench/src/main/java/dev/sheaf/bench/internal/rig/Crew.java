@@ -19,8 +19,8 @@ public final class Crew implements AutoCloseable {
     this.kafka = kafka;
   }
 
-  public void add(PushWorkload workload, Tally tally) {
-    add(workload, QUICK_SLOTS, tally::seeAll);
+  public void add(Workload workload, Tally tally) {
+    add(worker -> workload.tallying(worker.concurrency(QUICK_SLOTS), tally));
   }
 
   public void add(PushWorkload workload, int slots, Consumer<List<String>> handler) {

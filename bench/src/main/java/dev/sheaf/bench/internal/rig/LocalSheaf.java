@@ -23,7 +23,7 @@ public final class LocalSheaf implements Pipeline {
   }
 
   /** With one worker whose handler only tallies. */
-  public static LocalSheaf start(Rig rig, KafkaClients kafka, PushWorkload workload, Tally tally)
+  public static LocalSheaf start(Rig rig, KafkaClients kafka, Workload workload, Tally tally)
       throws IOException {
     LocalSheaf sheaf = new LocalSheaf(rig, kafka);
     try {

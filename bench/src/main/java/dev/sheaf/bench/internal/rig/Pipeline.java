@@ -8,9 +8,8 @@ import java.io.IOException;
  */
 public interface Pipeline extends AutoCloseable {
   /** Starts a pipeline, and returns once it has its partitions. */
-  interface Starter {
-    Pipeline start(Rig rig, KafkaClients kafka, PushWorkload workload, Tally tally)
-        throws IOException;
+  interface Starter<W extends Workload> {
+    Pipeline start(Rig rig, KafkaClients kafka, W workload, Tally tally) throws IOException;
   }
 
   /** Waits until it has recorded that this many jobs are done, if it records that. */

@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Enqueues of about 150 bytes, each with one device id that holds the number of its item. */
-public final class PushWorkload {
+public final class PushWorkload implements Workload.Listed {
   /** The payload. Those of one app fold together. */
   public record Push(String app, List<String> deviceIds) {}
 
@@ -73,16 +73,14 @@ public final class PushWorkload {
     return HexFormat.fromHexDigits(device, DIGITS, 2 * DIGITS);
   }
 
+  @Override
   public int limit() {
     return limit;
   }
 
-  public boolean folds() {
-    return batched != null;
-  }
-
   /** The count nearest to {@code items} that leaves no batch part full. */
-  public int inFullBatches(int items) {
+  @Override
+  public int evenCount(int items) {
     int round = keys * limit;
     return Math.max(1, Math.round((float) items / round)) * round;
   }
@@ -98,21 +96,39 @@ public final class PushWorkload {
   }
 
   /** The same enqueue as text, made quickly enough to outrun any contender. */
+  @Override
   public byte[] text(int item) {
     return text(item, key(item));
   }
 
-  /** An enqueue with a key that no other has. {@link #limit} of them make a full batch. */
+  @Override
   public byte[] probe(int item) {
     return text(item, keys);
   }
 
+  @Override
   public int itemIn(byte[] text) {
     return item(new String(text, deviceAt, 2 * DIGITS, StandardCharsets.US_ASCII));
   }
 
+  @Override
   public byte[] keyIn(byte[] text) {
     return Arrays.copyOfRange(text, keyAt, keyAt + DIGITS);
+  }
+
+  @Override
+  public String list() {
+    return "deviceIds";
+  }
+
+  @Override
+  public void tally(byte[] payload, Tally tally) {
+    tally.seeAll(Listed.bind(payload, Push.class).deviceIds());
+  }
+
+  @Override
+  public Worker.Builder tallying(Worker.Builder worker, Tally tally) {
+    return handle(worker, tally::seeAll);
   }
 
   /** Adds a handler that passes on each job's device ids. */

@@ -12,10 +12,13 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.Node;
 
 /** One embedded broker, and a directory that is deleted with it. */
 public final class Rig implements AutoCloseable {
@@ -58,6 +61,22 @@ public final class Rig implements AutoCloseable {
     kafka.await(admin.createTopics(List.of(new NewTopic(name, PARTITIONS, (short) 1))).all());
     Waiting.until(
         "the broker has " + name, () -> kafka.await(admin.listTopics().names()).contains(name));
+  }
+
+  /** The size on disk of each topic of a namespace, by the last word of its name. */
+  public Map<String, Long> bytesByTopic(KafkaClients kafka) {
+    List<Integer> brokers =
+        kafka.await(admin.describeCluster().nodes()).stream().map(Node::id).toList();
+    return kafka.await(admin.describeLogDirs(brokers).allDescriptions()).values().stream()
+        .flatMap(disks -> disks.values().stream())
+        .flatMap(disk -> disk.replicaInfos().entrySet().stream())
+        .filter(
+            replica -> replica.getKey().topic().startsWith(kafka.connection().namespace() + "."))
+        .collect(
+            Collectors.groupingBy(
+                replica -> replica.getKey().topic().replaceAll(".*[.-]", ""),
+                TreeMap::new,
+                Collectors.summingLong(replica -> replica.getValue().size())));
   }
 
   /** Deletes every topic, so that no run pays for the upkeep of an earlier one's. */

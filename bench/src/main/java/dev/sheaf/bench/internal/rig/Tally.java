@@ -8,6 +8,7 @@ public final class Tally {
   private final BitSet seen = new BitSet();
   private final long[] seenAt;
   private int distinct;
+  private int repeated = -1;
 
   public Tally() {
     this(0);
@@ -19,6 +20,14 @@ public final class Tally {
   }
 
   public synchronized void see(int item) {
+    if (seen.get(item)) {
+      repeated = item;
+    }
+    seeAgain(item);
+  }
+
+  /** For an item that was sent more than once. */
+  public synchronized void seeAgain(int item) {
     if (!seen.get(item)) {
       seen.set(item);
       distinct++;
@@ -28,11 +37,16 @@ public final class Tally {
     }
   }
 
+  /** For items that have no numbers. One too many shows as an item that was never sent. */
+  public synchronized void seeNext(int count) {
+    seen.set(distinct, distinct + count);
+    distinct += count;
+  }
+
   public synchronized void seeAll(Iterable<String> devices) {
     devices.forEach(device -> see(PushWorkload.item(device)));
   }
 
-  /** An item that arrives twice counts once. */
   public synchronized int count() {
     return distinct;
   }
@@ -42,10 +56,13 @@ public final class Tally {
     return seenAt[item];
   }
 
-  /** Returns once exactly the first {@code items} have arrived. */
+  /** Returns once exactly the first {@code items} have arrived, and throws if any came twice. */
   public void await(int items) {
     Waiting.forCount("items arrived", items, Duration.ofMillis(2), this::count);
     synchronized (this) {
+      if (repeated >= 0) {
+        throw new IllegalStateException("item " + repeated + " arrived twice");
+      }
       if (seen.length() > items) {
         throw new IllegalStateException(
             "item " + (seen.length() - 1) + " arrived, but was never sent");

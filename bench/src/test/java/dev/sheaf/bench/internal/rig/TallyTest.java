@@ -17,6 +17,21 @@ class TallyTest {
   }
 
   @Test
+  void itemThatArrivesTwiceFailsTheRun() {
+    IntStream.of(0, 1, 1, 2).forEach(tally::see);
+
+    assertThatThrownBy(() -> tally.await(3)).hasMessage("item 1 arrived twice");
+  }
+
+  @Test
+  void countThatIsTooHighFailsTheRun() {
+    tally.seeNext(2);
+    tally.seeNext(2);
+
+    assertThatThrownBy(() -> tally.await(3)).hasMessage("item 3 arrived, but was never sent");
+  }
+
+  @Test
   void strangeItemCannotStandInForALostOne() {
     IntStream.of(0, 1, 7).forEach(tally::see);
 

@@ -1,7 +1,7 @@
 package dev.sheaf.bench.internal.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -40,17 +40,27 @@ class WorkloadTest {
   @Test
   void everyKeyGetsFullBatches() {
     Map<ByteBuffer, Long> perKey =
-        IntStream.range(100, 100 + fold.inFullBatches(190_000))
+        IntStream.range(100, 100 + fold.evenCount(190_000))
             .mapToObj(item -> ByteBuffer.wrap(fold.keyIn(fold.text(item))))
             .collect(Collectors.groupingBy(key -> key, Collectors.counting()));
     assertThat(perKey.values()).hasSize(1_000).containsOnly(200L);
   }
 
   @Test
-  void neitherARepeatNorAStrangerStandsInForAMissingItem() {
-    Tally tally = new Tally();
-    List.of(0, 0, 5).forEach(tally::see);
-    assertThat(tally.count()).isEqualTo(2);
-    assertThatThrownBy(() -> tally.await(2)).hasMessageContaining("item 5");
+  void eventsHaveAboutAKilobyteAndTheirUsersFollowZipfsLaw() {
+    EventWorkload real = new EventWorkload();
+    List<byte[]> texts = IntStream.range(0, 5_000).mapToObj(real::text).toList();
+
+    assertThat(texts.stream().mapToInt(text -> text.length).average().orElseThrow())
+        .isBetween(950.0, 1_100.0);
+    assertThat(texts.stream().map(real::itemIn))
+        .isEqualTo(IntStream.range(0, 5_000).boxed().toList());
+    Map<String, Long> perUser =
+        texts.stream()
+            .collect(
+                Collectors.groupingBy(text -> new String(real.keyIn(text)), Collectors.counting()));
+    // The first 100,000 terms of the harmonic series come to 12.09.
+    assertThat(perUser.get("user-00000000")).isCloseTo(414, withinPercentage(15));
+    assertThat(perUser.get("user-00000001")).isCloseTo(207, withinPercentage(15));
   }
 }

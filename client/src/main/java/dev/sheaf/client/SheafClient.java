@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.client.internal.query.CronQueries;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
@@ -179,6 +180,16 @@ public final class SheafClient implements AutoCloseable {
    */
   public boolean deleteConfig(String section, String name, ConfigOption... options) {
     return !configStore().delete(section, name, modes(options)).differences().isEmpty();
+  }
+
+  /** The group of schedules with this name, which need not exist yet. */
+  public CronGroup cron(String name) {
+    return new CronGroup(new CronQueries(channel), name);
+  }
+
+  /** The names of the groups of schedules, sorted. */
+  public List<String> crons() {
+    return Channel.await(new CronQueries(channel).names());
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.sheaf.bench.internal.flow.Filling;
 import dev.sheaf.bench.internal.flow.ManyTenants;
 import dev.sheaf.bench.internal.flow.Rates;
 import dev.sheaf.bench.internal.measure.BusyWorkers;
+import dev.sheaf.bench.internal.measure.CronCost;
 import dev.sheaf.bench.internal.measure.Deadlines;
 import dev.sheaf.bench.internal.measure.DiskGrowth;
 import dev.sheaf.bench.internal.measure.DispatcherLoad;
@@ -151,6 +152,7 @@ final class Catalog {
           new Contender(
               "sources", "beside_backfill_ms", true, run -> Isolation.backfill(run, 5_000_000)),
           new Contender("sources", "idle_sources_cpu_pct", true, SourceLoad::idle),
+          new Contender("crons", "crons_idle_cpu_pct", true, CronCost::measure),
           new Contender("footprint", "help_ms", Footprint::help),
           new Contender("footprint", "serve_idle_cpu_pct", true, Footprint::idle));
 
@@ -191,6 +193,10 @@ final class Catalog {
                 atMost("beside_backfill_ms", 1_000, null),
                 atMost("idle_sources_cpu_pct", 10, null),
                 atMost("serve_idle_cpu_pct", 5, null),
+                atMost("crons_idle_cpu_pct", 10, null),
+                atMost("crons_hourly_cpu_pct", 10, null),
+                atMost("crons_tick_max_ms", 1_000, null),
+                atMost("crons_burst_ms", 1_000, null),
                 atMost("help_ms", 500, null)));
     targets.addAll(flowTargets());
     for (String load : List.of("spread", "hot", "flood")) {

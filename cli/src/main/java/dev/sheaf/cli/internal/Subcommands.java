@@ -3,6 +3,7 @@ package dev.sheaf.cli.internal;
 import dev.sheaf.cli.internal.config.ConfigCommand;
 import dev.sheaf.cli.internal.demo.DemoCommand;
 import dev.sheaf.cli.internal.enqueue.EnqueueCommand;
+import dev.sheaf.cli.internal.inspect.CronsCommand;
 import dev.sheaf.cli.internal.inspect.JobsCommand;
 import dev.sheaf.cli.internal.inspect.QueuesCommand;
 import dev.sheaf.cli.internal.inspect.RejectedCommand;
@@ -33,6 +34,7 @@ final class Subcommands {
           JobsCommand.class,
           QueuesCommand.class,
           SourcesCommand.class,
+          CronsCommand.class,
           RejectedCommand.class,
           SetAsideCommand.class,
           ConfigCommand.class,

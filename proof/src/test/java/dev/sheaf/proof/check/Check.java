@@ -45,6 +45,8 @@ public enum Check {
   THROTTLE,
   /** Tenants that have ready jobs share the starts by weight. */
   SHARES,
+  /** A tick of a schedule enqueues once and not early. Only an outage merges an entry's ticks. */
+  TICKS,
   /** Every index, count and gauge agrees with the stored jobs, and nothing is orphaned. */
   INDEXES,
   /** No record or stored value is larger than a broker takes. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LongSummaryStatistics;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -62,9 +63,15 @@ class CrashIT {
     // These stall. The next worker's jobs may not: a restored shard forgets which jobs had started.
     faults.killAndFreezeWorkers();
     faults.killWorker();
-    faults.killInstance(cluster.instance(true), true);
-    // The instance that has lost its state must now restore every shard from the changelog.
-    faults.freezeInstance(cluster.oldest());
+    try (TickLoad ticks = new TickLoad(cluster)) {
+      faults.killInstance(cluster.instance(true), true);
+      // The instance that has lost its state must now restore every shard from the changelog.
+      faults.freezeInstance(cluster.oldest());
+      LongSummaryStatistics lateness = ticks.stop();
+      System.out.println("Ticks, and how late they were in ms: " + lateness);
+      assertThat(lateness.getMin()).as("no tick is early").isNotNegative();
+      assertThat(lateness.getMax()).as("an outage has crossed a tick").isGreaterThan(1_000);
+    }
 
     Findings findings = Findings.of(cluster, faults);
 

@@ -21,6 +21,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -111,6 +112,22 @@ final class Load implements AutoCloseable {
               }
             })
         .get();
+  }
+
+  /** Jobs of one item each, which count as sent. The caller must see to that. */
+  List<ObjectNode> reserve(int jobs) throws InterruptedException, ExecutionException {
+    return timer
+        .submit(() -> Stream.generate(() -> enqueue("tick", body(0, 1))).limit(jobs).toList())
+        .get();
+  }
+
+  /** Sends the items of reserved jobs that the caller has not sent, as batches. */
+  void sendReserved(List<Long> unsent) {
+    if (!unsent.isEmpty()) {
+      ObjectNode enqueue = enqueue(LIST, new Body(KEYS, unsent, 0, null, null));
+      enqueue.putObject("batch").put("path", ".ids").put("limit", LIMIT);
+      send(0, List.of(enqueue));
+    }
   }
 
   /** The items sent so far. They are numbered from 1. */

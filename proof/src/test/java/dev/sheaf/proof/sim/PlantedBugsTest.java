@@ -158,6 +158,16 @@ class PlantedBugsTest {
   }
 
   @Test
+  void ticksCatchesATickThatIsSentTwice() {
+    assertCaught(Check.TICKS, () -> PlantedBugs.onOutput("enqueue", job -> List.of(job, job)));
+  }
+
+  @Test
+  void ticksCatchesATickThatIsRecordedAndNotSent() {
+    assertCaught(Check.TICKS, () -> PlantedBugs.onOutput("enqueue", job -> List.of()));
+  }
+
+  @Test
   void indexesCatchesSegmentsThatAreLeftBehind() {
     assertCaught(Check.INDEXES, () -> PlantedBugs.onStore(key -> false, key -> key[0] == 'S'));
   }

@@ -24,9 +24,11 @@ final class Simulation {
   private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
   private final SimulatedCluster.Shape shape;
   private final SimulatedCluster cluster;
+  private final boolean hasSchedules;
 
   Simulation(long seed, Bug bug) {
     time = new Timeline(seed);
+    hasSchedules = seed % 4 == 0;
     double share = time.pick(List.of(0.1, 0.25, 0.5));
     Stream.of(Fault.values()).filter(fault -> time.chance(share)).forEach(faults::add);
     if (faults.contains(Fault.COMPACTION)) {
@@ -58,8 +60,16 @@ final class Simulation {
             cluster, time.between(1, 3), new MoodyHandler(time, faults, end, flow::handlerStarted));
     time.repeat(time.pick(List.of(400, 800)), end, workload::produce);
     time.repeat(time.pick(List.of(1_000, 5_000)), end, operator::act);
+    Timetable timetable = hasSchedules ? new Timetable(cluster, history, faults) : null;
+    if (timetable != null) {
+      time.repeat(1_500, end, timetable::put);
+    }
     new Faults(cluster, fleet, clockJumpMs).schedule(faults, end);
     time.runFor(FAULTY_MS);
+    if (timetable != null) {
+      runUntil(timetable::isOver, operator);
+      timetable.check();
+    }
 
     runUntil(cluster::hasFoldedAll, operator);
     history.check(listing());

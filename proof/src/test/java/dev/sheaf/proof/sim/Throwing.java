@@ -101,6 +101,11 @@ final class Throwing implements Events {
   }
 
   @Override
+  public void ticked(boolean late) {
+    step("");
+  }
+
+  @Override
   public void sealed(String queue, Seal reason, int items) {
     step(queue);
   }

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,9 +96,7 @@ final class CronPuts {
 
   private boolean ticksAlike(EntryDefinition old, EntryDefinition put, @Nullable String groupZone) {
     return old.expression().equals(put.expression())
-        && Objects.equals(
-            old.timezone() != null ? old.timezone() : before.timezone(),
-            put.timezone() != null ? put.timezone() : groupZone);
+        && old.zoneName(before.timezone()).equals(put.zoneName(groupZone));
   }
 
   private void save(Schedules.Group after) {

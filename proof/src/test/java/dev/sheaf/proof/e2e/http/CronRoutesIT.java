@@ -3,9 +3,13 @@ package dev.sheaf.proof.e2e.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.internal.Ran;
 import dev.sheaf.proof.e2e.Sheaf;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.http.call.Format;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -124,6 +128,38 @@ class CronRoutesIT {
         .is(200);
     Sheaf.eventually().until(() -> api.count("queue=ticks") > 0);
     assertThat(api.get(path).is(200).has("last_enqueue_at")).isTrue();
+  }
+
+  @Test
+  void commandPutsListsPausesAndDeletes() throws IOException {
+    String page = Files.readString(Path.of("..", "docs", "schedules.md"));
+    String file = page.substring(page.indexOf("```yaml\n") + 8).split("```", 2)[0];
+    assertThat(crons(file, "put reports -").succeeded().out())
+        .containsPattern(
+            "reports +sales +30 6 \\* \\* MON-FRI +Europe/Berlin +report +running +20");
+    assertThat(crons(file.replace("30 6", "30 25"), "put reports -").exitedWith(1).err())
+        .contains("standard input: entries[0] (\"sales\")", "the hour must be from 0 to 23");
+    assertThat(crons(file.replace("type:", "typ:"), "put reports -").exitedWith(1).err())
+        .contains("job: unknown field \"typ\"");
+    assertThat(crons("", "pause reports").succeeded().out()).contains("group paused");
+    String shown = crons("", "get reports --json").succeeded().out();
+    assertThat(crons(shown, "put reports - --json").succeeded().out()).isEqualTo(shown);
+    assertThat(crons("", "resume reports").succeeded().out()).doesNotContain("paused");
+    assertThat(crons("", "pause reports none").exitedWith(1).err()).contains("no entry \"none\"");
+    crons("", "delete reports sales").succeeded();
+    assertThat(crons("", "--json").succeeded().jsonLines())
+        .singleElement()
+        .satisfies(
+            group ->
+                assertThat(group.findValuesAsText("name")).containsExactly("reports", "sweep"));
+    Sheaf.eventually().until(() -> sheaf.metric("sheaf.cron.entries") == 1);
+    crons("", "delete reports").succeeded();
+    crons("", "delete reports").exitedWith(1);
+    crons("", "delete").exitedWith(2);
+  }
+
+  private static Ran crons(String input, String args) {
+    return Ran.of(sheaf.environment(), input, ("crons " + args).split(" "));
   }
 
   private static String yearly(String name) {

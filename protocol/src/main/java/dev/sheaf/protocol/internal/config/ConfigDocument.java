@@ -26,6 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -39,6 +40,8 @@ public final class ConfigDocument {
   public static final int ENTRY_BYTES = 64 << 10;
 
   public static final int DOCUMENT_BYTES = 4 << 20;
+
+  private static final String CONFIGURATION = "the configuration";
 
   /** By which an editor finds the schema of a JSON file. */
   private static final String SCHEMA = "$schema";
@@ -55,7 +58,7 @@ public final class ConfigDocument {
 
   /** The entries, all checked, in the file's order. Throws {@link ConfigFault}. */
   public static List<ConfigEntry> parse(byte[] yamlOrJson) {
-    Located document = read(yamlOrJson);
+    Located document = read(yamlOrJson, CONFIGURATION, Set.of());
     if (!document.value().isObject()) {
       throw new ConfigFault(
           document.line(),
@@ -77,7 +80,17 @@ public final class ConfigDocument {
   /** Likewise for a text that holds only the value of one entry. */
   public static ConfigEntry parseEntry(String section, String name, byte[] yamlOrJson) {
     checkSection(section, 0);
-    return entry(section, name, read(yamlOrJson));
+    return entry(section, name, read(yamlOrJson, CONFIGURATION, Set.of()));
+  }
+
+  /**
+   * Reads another kind of file by the same rules. It may hold enqueues, in whose payloads no name
+   * is one of Sheaf's. Throws {@link ConfigFault}.
+   *
+   * @param what how messages name the file
+   */
+  public static JsonNode tree(byte[] yamlOrJson, String what) {
+    return read(yamlOrJson, what, Set.of("payload")).value();
   }
 
   /** Indented, and sorted by section and name. It ends with a line end. */
@@ -120,36 +133,39 @@ public final class ConfigDocument {
     return (int) (start + ".").lines().count();
   }
 
-  private static Located read(byte[] bytes) {
+  private static Located read(byte[] bytes, String what, Set<String> free) {
     if (bytes.length > DOCUMENT_BYTES) {
       throw new ConfigFault(
-          0, "the configuration is too large; the limit is 4 MB (" + DOCUMENT_BYTES + " bytes)");
+          0, what + " is too large; the limit is 4 MB (" + DOCUMENT_BYTES + " bytes)");
     }
-    String text = decode(bytes);
-    Located document = JSON_START.matcher(text).lookingAt() ? ConfigJson.read(text) : yaml(text);
+    String text = decode(bytes, what);
+    Located document =
+        JSON_START.matcher(text).lookingAt() ? ConfigJson.read(text) : yaml(text, free);
     if (document.value().isNull()) {
       // More often a failed download or template than a wish, and with pruning it would delete all.
-      throw new ConfigFault(0, "the configuration is empty; if that is meant, write {}");
+      throw new ConfigFault(
+          0,
+          what + " is empty" + (what.equals(CONFIGURATION) ? "; if that is meant, write {}" : ""));
     }
     return document;
   }
 
-  private static Located yaml(String text) {
+  private static Located yaml(String text, Set<String> free) {
     if (ConfigDocument.class.getResource("/org/yaml/snakeyaml/Yaml.class") == null) {
       throw new ConfigFault(
           0, "to read YAML, add org.yaml:snakeyaml 2.x to the class path; JSON needs nothing");
     }
-    return ConfigYaml.read(text);
+    return ConfigYaml.read(text, free);
   }
 
   /** Jackson tells the encoding, and needs no byte-order mark for it. */
-  private static String decode(byte[] bytes) {
+  private static String decode(byte[] bytes, String what) {
     IOContext context = new IOContext(null, null, null, null, ContentReference.unknown(), false);
     JsonEncoding encoding;
     try {
       encoding = new ByteSourceJsonBootstrapper(context, bytes, 0, bytes.length).detectEncoding();
     } catch (IOException e) {
-      throw new ConfigFault(0, "the configuration is not text; save the file as UTF-8");
+      throw new ConfigFault(0, what + " is not text; save the file as UTF-8");
     }
     Charset charset = Charset.forName(encoding.getJavaName());
     CharBuffer chars = CharBuffer.allocate(bytes.length);

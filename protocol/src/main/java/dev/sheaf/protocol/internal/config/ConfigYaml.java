@@ -49,17 +49,23 @@ final class ConfigYaml {
 
   private final Parser events;
 
-  private ConfigYaml(String text) {
+  /** The fields below which a name such as {@code queue} says nothing of its value's type. */
+  private final Set<String> free;
+
+  private boolean withinFree;
+
+  private ConfigYaml(String text, Set<String> free) {
+    this.free = free;
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     events = new ParserImpl(new StreamReader(text), options);
   }
 
   /** A file with no value in it gives null, on line 0. */
-  static Located read(String text) {
+  static Located read(String text, Set<String> free) {
     checkLines(text);
     try {
-      return new ConfigYaml(text).document();
+      return new ConfigYaml(text, free).document();
     } catch (MarkedYAMLException e) {
       throw malformed(e, text);
     } catch (ReaderException e) {
@@ -99,8 +105,10 @@ final class ConfigYaml {
   private Located value(String field, int line, int depth) {
     Event event = next();
     if (event instanceof ScalarEvent scalar) {
-      return Located.scalar(typed(field, scalar), line);
+      return Located.scalar(typed(withinFree ? "" : field, scalar), line);
     }
+    boolean outerIsFree = withinFree;
+    withinFree |= free.contains(field);
     Located value;
     if (event.is(Event.ID.SequenceStart)) {
       value = Located.list(line, depth);
@@ -114,6 +122,7 @@ final class ConfigYaml {
         value.put(name.getValue(), value(name.getValue(), lineOf(name), depth + 1));
       }
     }
+    withinFree = outerIsFree;
     events.getEvent();
     return value;
   }
@@ -192,7 +201,10 @@ final class ConfigYaml {
       return new ConfigFault(start.getLine() + 1, "a name needs a colon and a space after it");
     }
     String hint = "";
-    if (problem.startsWith("expected <block end>") || problem.startsWith("mapping values are")) {
+    if (String.valueOf(e.getContext()).contains("alias") || problem.contains("'@'")) {
+      hint = "; quote text that starts with * or @";
+    } else if (problem.startsWith("expected <block end>")
+        || problem.startsWith("mapping values are")) {
       hint = "; check the indentation and the colons, here and on the line above";
     } else if (problem.endsWith("but got [")) {
       hint = "; inside { } or [ ], quote a path that has brackets";

@@ -7,19 +7,22 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** The time zones that a schedule may name: those of the IANA database. */
 public final class CronZones {
+  static final String UTC = "UTC";
+
   private static final Set<String> NAMES = Set.copyOf(ZoneId.getAvailableZoneIds());
 
   private CronZones() {}
 
-  /** UTC for null. Throws a {@link Refusal} of the field {@code timezone}. */
-  public static ZoneId named(@Nullable String name) {
-    if (name == null) {
-      return ZoneOffset.UTC;
-    }
+  /** The name for {@link #named}, which refuses that of any offset but UTC's. */
+  public static String nameOf(ZoneId zone) {
+    return zone.equals(ZoneOffset.UTC) ? UTC : zone.getId();
+  }
+
+  /** Throws a {@link Refusal} of the field {@code timezone}. */
+  public static ZoneId named(String name) {
     if (!NAMES.contains(name)) {
       String meant =
           NAMES.stream()

@@ -44,7 +44,12 @@ public record EntryDefinition(
 
   /** Throws {@link Refusal}. */
   public ZoneId zone(@Nullable String groupZone) {
-    return CronZones.named(timezone != null ? timezone : groupZone);
+    return CronZones.named(zoneName(groupZone));
+  }
+
+  /** Its own zone, or else its group's, or else UTC. */
+  public String zoneName(@Nullable String groupZone) {
+    return timezone != null ? timezone : Objects.requireNonNullElse(groupZone, CronZones.UTC);
   }
 
   /** As it is stored, where a {@link PauseState} says whether it is paused. */

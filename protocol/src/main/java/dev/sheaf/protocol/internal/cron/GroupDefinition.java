@@ -4,6 +4,7 @@ import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public record GroupDefinition(
     @Nullable String timezone, @Nullable Boolean paused, List<EntryDefinition> entries) {
   /** Checks all but the jobs. Throws {@link Refusal}. */
   public GroupDefinition checked(long now) {
-    CronZones.named(timezone);
+    Optional.ofNullable(timezone).ifPresent(CronZones::named);
     CronLimits.checkGroup(entries.size(), entries.stream().mapToLong(EntryDefinition::bytes).sum());
     Set<String> names = new HashSet<>();
     forEachEntry(

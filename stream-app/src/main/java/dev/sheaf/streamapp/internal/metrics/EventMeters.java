@@ -107,6 +107,8 @@ public final class EventMeters implements Events {
   private final SourceMeters sources;
   private final Counter replayed;
   private final Counter discarded;
+  private final Counter ticksOnTime;
+  private final Counter ticksLate;
   private final Map<StageKind, Counter> failures = new EnumMap<>(StageKind.class);
 
   public EventMeters(MeterRegistry registry) {
@@ -117,6 +119,8 @@ public final class EventMeters implements Events {
         counter("sheaf.enqueues.replayed", "Enqueues passed over because they were folded before");
     this.discarded =
         counter("sheaf.state.rebuilds", "Local copies of shards thrown away as possibly stale");
+    this.ticksOnTime = ticks("on_time");
+    this.ticksLate = ticks("late");
     for (StageKind stage : StageKind.values()) {
       failures.put(
           stage,
@@ -178,6 +182,11 @@ public final class EventMeters implements Events {
   }
 
   @Override
+  public void ticked(boolean late) {
+    (late ? ticksLate : ticksOnTime).increment();
+  }
+
+  @Override
   public void sealed(String queue, Seal reason, int items) {
     QueueMeters meters = of(queue);
     requireNonNull(meters.seals.get(reason)).increment();
@@ -207,6 +216,10 @@ public final class EventMeters implements Events {
       meters.used = true;
     }
     return meters;
+  }
+
+  private Counter ticks(String outcome) {
+    return counter("sheaf.cron.ticks", "Enqueues of schedules", "outcome", outcome);
   }
 
   private Counter enqueues(String queue, String outcome) {

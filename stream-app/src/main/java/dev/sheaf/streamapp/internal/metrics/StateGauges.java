@@ -32,6 +32,7 @@ public final class StateGauges {
   private final GaugeFamily intakeLag;
   private final GaugeFamily intakeDelay;
   private final GaugeFamily setAside;
+  private final GaugeFamily cronEntries;
   private final GaugeFamily held;
   private final GaugeFamily ready;
   private final GaugeFamily paused;
@@ -72,6 +73,7 @@ public final class StateGauges {
             registry,
             "sheaf.queue.held",
             "1 if the most urgent job waits for this reason, and not for a worker");
+    cronEntries = new GaugeFamily(registry, "sheaf.cron.entries", "Entries of schedules");
     ready = new GaugeFamily(registry, "sheaf.ready", "1 if this instance is able to work now");
     paused = new GaugeFamily(registry, "sheaf.queue.paused", "1 if the queue is paused");
     queueWorkers = new GaugeFamily(registry, "sheaf.queue.workers", "Workers that take this queue");
@@ -110,6 +112,7 @@ public final class StateGauges {
     queuesWithJobs = withJobs;
     held.set(holds);
     setAside.set(shards.stream().mapToLong(Shard.Figures::setAside).sum());
+    cronEntries.set(shards.stream().mapToLong(Shard.Figures::cronEntries).sum());
     long delayMs =
         shards.stream().mapToLong(shard -> shard.overview().intakeDelayMs()).max().orElse(0);
     intakeDelay.set(Map.of(Tags.empty(), delayMs / 1000.0));

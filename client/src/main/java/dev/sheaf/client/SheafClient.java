@@ -14,6 +14,7 @@ import dev.sheaf.client.internal.send.ViewedError;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.protocol.internal.config.ConfigDocument;
 import dev.sheaf.protocol.internal.config.ConfigFault;
+import dev.sheaf.protocol.internal.enqueue.JobPatch;
 import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
@@ -129,6 +130,22 @@ public final class SheafClient implements AutoCloseable {
    */
   public Optional<Job> retry(String id) {
     return found(ask(id, Command.Retry::new));
+  }
+
+  /**
+   * Changes a job by a JSON merge patch of {@code queue}, {@code ready_at}, {@code max_latency},
+   * {@code retry_limit}, {@code backoff} and {@code retention}, such as {@code {"queue":"urgent"}}.
+   * An open batch is sealed first, and a job in flight takes the change when its run ends. Empty if
+   * there is no such job.
+   *
+   * @throws InvalidEnqueueException if the patch is malformed
+   * @throws SheafException if the job has finished, or if its keys forbid the change
+   */
+  public Optional<JobInfo> edit(String id, String patch) {
+    JobPatch parsed = Enqueue.checked(() -> JobPatch.parse(patch));
+    return ask(id, serial -> new Command.Patch(serial, parsed)) instanceof Answer.Found found
+        ? Optional.of(ViewedJob.of(found.job()))
+        : Optional.empty();
   }
 
   /** Deletes a job, and says whether there was one. A handler that is running it is not stopped. */

@@ -43,7 +43,7 @@ final class Batches {
       Check.NOT_EARLY.require(
           start == 0
               || start + history.clockErrorMs >= sent.runAt()
-              || families.descendsFrom(seen.id(), history.retriedJobs::contains),
+              || families.descendsFrom(seen.id(), history::wasHurried),
           "%s left before its run_at of %d",
           seen,
           sent.runAt());

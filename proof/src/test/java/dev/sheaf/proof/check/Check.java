@@ -35,6 +35,8 @@ public enum Check {
   INTERVAL,
   /** A job shows the trace context of each of its items, once, and none of another batch key's. */
   TRACES,
+  /** A patch changes just the jobs that can take it, and their later deliveries keep to it. */
+  PATCH,
   /** Chunks are removed when their last job goes, and not before. */
   CHUNKS,
   /** In no span do more jobs or items start than a rate allows, of a queue or of a tenant. */

@@ -32,6 +32,9 @@ import java.util.Set;
 public final class History {
   public static final int LARGE_BYTES = 1_000_000;
 
+  /** A job that was moved to a direct queue is written there last of all. */
+  private static final long AFTER_ALL_LEASES = 1L << 62;
+
   record LeaseKey(String job, long token) {}
 
   final Map<Long, List<Sent>> sent = new HashMap<>();
@@ -43,6 +46,7 @@ public final class History {
   final Set<Long> duplicates = new HashSet<>();
   final Set<Long> deletedItems = new HashSet<>();
   final Set<String> retriedJobs = new HashSet<>();
+  final Set<String> patchedJobs = new HashSet<>();
   final long clockErrorMs;
 
   private long places;
@@ -136,7 +140,7 @@ public final class History {
   /** A record of a direct queue's topic. */
   public synchronized void direct(byte[] record) {
     Check.recordSize("a direct topic", record.length);
-    seen.add(Seen.of(Seen.Where.DIRECT, Json.read(record), ++places, false));
+    seen.add(Seen.of(Seen.Where.DIRECT, Json.read(record), AFTER_ALL_LEASES + ++places, false));
   }
 
   /** These items were in a job when it was deleted. */
@@ -147,6 +151,16 @@ public final class History {
   /** The job was retried by hand. */
   public synchronized void retried(String job) {
     retriedJobs.add(job);
+  }
+
+  /** The job took a patch, which may have ended its waits and changed its retries. */
+  public synchronized void patched(String job) {
+    patchedJobs.add(job);
+  }
+
+  /** Whether an operator may have ended the job's wait. */
+  boolean wasHurried(String job) {
+    return retriedJobs.contains(job) || patchedJobs.contains(job);
   }
 
   /** Throws a {@link Violation}. {@code listing} is every job that exists now, with its payload. */

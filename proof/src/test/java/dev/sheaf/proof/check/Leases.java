@@ -63,9 +63,10 @@ final class Leases {
   private void checkDeath(long item, Seen delivery, Seen death) {
     Verdict verdict = Verdict.of(history, delivery, item);
     Seen.Facts before = delivery.facts();
+    int retryLimit = (wasPatched(death) ? death.facts() : before).retryLimit();
     boolean earned =
         verdict == Verdict.KILLED
-            || (verdict == Verdict.FAILED && before.attempts() >= before.retryLimit())
+            || (verdict == Verdict.FAILED && before.attempts() >= retryLimit)
             || (before.stalls() + 1 >= FATAL_STALL
                 && death.facts().stalls() == before.stalls() + 1);
     Check.STALE_RESULT.require(
@@ -96,6 +97,11 @@ final class Leases {
           next.facts().attempts() == 0, "a retry by hand left attempts spent: %s", next);
       return;
     }
+    if (next.where() == Seen.Where.DIRECT) {
+      // Its record does not say whether it is a suspect, and so whether its last result counted.
+      Check.PATCH.require(wasPatched(next), "%s got into a direct queue from %s", next, last);
+      return;
+    }
     int spent = next.facts().attempts() - last.facts().attempts();
     int stalled = next.facts().stalls() - last.facts().stalls();
     Verdict verdict = next.suspect() ? Verdict.NONE : Verdict.of(history, last, item);
@@ -115,7 +121,7 @@ final class Leases {
           case FAILED ->
               spent == (split ? 0 : 1)
                   && stalled == 0
-                  && next.facts().attempts() <= next.facts().retryLimit();
+                  && (next.facts().attempts() <= next.facts().retryLimit() || wasPatched(next));
           case SNOOZED, THROTTLED -> spent == 0 && stalled == 0;
           default ->
               spent == 0
@@ -133,9 +139,14 @@ final class Leases {
         next);
     if (verdict != Verdict.NONE
         && verdict != Verdict.THROTTLED
-        && !history.retriedJobs.contains(next.id())) {
+        && !history.retriedJobs.contains(next.id())
+        && !wasPatched(next)) {
       checkWait(verdict, last, next);
     }
+  }
+
+  private boolean wasPatched(Seen job) {
+    return families.descendsFrom(job.id(), history.patchedJobs::contains);
   }
 
   private void checkWait(Verdict verdict, Seen last, Seen next) {

@@ -22,10 +22,7 @@ final class Waits {
         families.byRoot.values().stream()
             .map(family -> family.get(0))
             .filter(
-                job ->
-                    job.isHandOut()
-                        && !job.items().isEmpty()
-                        && !history.retriedJobs.contains(job.id()))
+                job -> job.isHandOut() && !job.items().isEmpty() && !history.wasHurried(job.id()))
             .sorted(Comparator.comparingLong(Seen::token))
             .toList();
     for (Seen job : firsts) {

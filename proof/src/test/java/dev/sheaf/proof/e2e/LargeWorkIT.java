@@ -181,7 +181,7 @@ class LargeWorkIT {
   }
 
   private static JobView job(PayloadRef ref) {
-    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref, null);
+    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref, null, null);
     JobView.Timeline times = new JobView.Timeline(0, 0, 0, 0, 0, 0, 0);
     return new JobView(
         new JobId(1, 0),

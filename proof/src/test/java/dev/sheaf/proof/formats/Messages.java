@@ -20,6 +20,7 @@ import dev.sheaf.protocol.internal.cron.PauseState;
 import dev.sheaf.protocol.internal.enqueue.Backoff;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
+import dev.sheaf.protocol.internal.enqueue.JobPatch;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.Retention;
@@ -108,6 +109,9 @@ public final class Messages {
           null);
   private static final JobFilter FILTER =
       new JobFilter(Set.of(ID), Set.of("default"), Set.of("t"), Set.of(Status.IN_FLIGHT));
+  private static final JobPatch PATCH =
+      new JobPatch(
+          "q", START, 0L, 0, new Backoff(1, 2.5, 3), 4L, null, List.of(JobPatch.Reset.DEAD_MS));
   private static final Map<String, Sample> ALL = of(Versioned.PROTOCOL.current());
 
   private final WorkerId worker;
@@ -271,6 +275,8 @@ public final class Messages {
             new Command.Finish(serial, 1, JUDGED),
             new Command.Pause("q", true),
             new Command.Overview(),
+            new Command.Patch(serial, PATCH),
+            new Command.PatchAll(FILTER, PATCH, 4, 5),
             new Command.Aside(Command.Aside.Verb.REPLAY, serial),
             new Command.Tenants("q"),
             new Command.Cron(new CronCommand.PutGroup("yearly", StoredJobs.SCHEDULE)),

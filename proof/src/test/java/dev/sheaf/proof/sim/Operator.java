@@ -23,13 +23,14 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Pauses, deletes, retries and replays by hand. To learn what a command affects it sends a read
- * just before, which the shard answers with nothing in between.
+ * Pauses, deletes, patches, retries and replays by hand. To learn what a command affects it sends a
+ * read just before, which the shard answers with nothing in between.
  */
 final class Operator {
   private static final long CLIENT = 2;
   private static final long TIMEOUT_MS = 10_000;
 
+  final Patcher patcher;
   int replays;
 
   private final SimulatedCluster cluster;
@@ -45,6 +46,7 @@ final class Operator {
     this.time = cluster.time;
     this.history = history;
     this.known = known;
+    this.patcher = new Patcher(cluster, history, this::ask);
     cluster.broker.observe(this::observe);
   }
 
@@ -54,6 +56,11 @@ final class Operator {
     }
     JobId job = known.get(Math.max(0, known.size() - time.between(1, 20)));
     Command read = new Command.Get(job.serial());
+    if (time.chance(0.5)) {
+      patcher.patchOne(known.get(Math.max(0, known.size() - time.between(1, 10))));
+    } else if (time.chance(0.5)) {
+      patcher.patchMany(job);
+    }
     JobFilter dead = new JobFilter(null, null, null, Set.of(Status.DEAD));
     JobFilter bulk = new JobFilter(null, null, Set.of(Workload.BULK_TYPE), null);
     switch (time.between(0, 9)) {
@@ -68,12 +75,7 @@ final class Operator {
               new Command.ListJobs(dead, 0, false, 3, false),
               answer -> jobsIn(answer).forEach(found -> retry(found.id())));
       case 7 -> sweep(job.shard(), Command.Sweep.Action.DELETE, bulk, this::deleted);
-      case 8 ->
-          sweep(
-              job.shard(),
-              Command.Sweep.Action.RETRY,
-              bulk,
-              found -> history.retried(found.id().toString()));
+      case 8 -> sweep(job.shard(), Command.Sweep.Action.RETRY, bulk, this::retried);
       default -> {
         String queue = time.pick(List.of("a", "b", SimulatedCluster.DIRECT_QUEUE));
         pause(queue, true);
@@ -119,7 +121,7 @@ final class Operator {
     ask(
         job.shard(),
         new Command.Retry(job.serial()),
-        answer -> jobsIn(answer).forEach(found -> history.retried(found.id().toString())));
+        answer -> jobsIn(answer).forEach(this::retried));
   }
 
   private void sweep(
@@ -146,6 +148,11 @@ final class Operator {
     }
   }
 
+  private void retried(JobView job) {
+    history.retried(job.id().toString());
+    patcher.retried(job.id());
+  }
+
   private void deleted(JobView job) {
     history.deleted(History.itemsOf(job));
   }
@@ -170,11 +177,11 @@ final class Operator {
       if (reply.caller().client() == CLIENT) {
         calls.get((int) reply.caller().call()).accept(reply.answer());
       }
-    } else if (!paused.isEmpty()
-        && Frame.DELIVERY.labels(record.value())
+    } else if (Frame.DELIVERY.labels(record.value())
         && record.topic().equals(cluster.topics.batches(Topics.DEFAULT_POOL))) {
       Mail.Delivery delivery = (Mail.Delivery) Mail.decode(record.value());
       for (Mail.Leased leased : delivery.jobs()) {
+        patcher.delivered(leased.job());
         Check.NOT_EARLY.require(
             !paused.contains(delivery.shard() + leased.job().policy().queue()),
             "job %s left a paused queue",

@@ -18,7 +18,13 @@ final class Simulation {
   private static final long POLL_MS = 2_000;
 
   /** What a run that passed comes to. */
-  record Summary(Ledger ledger, long digest, long simulatedMs, int discardedCopies, int replays) {}
+  record Summary(
+      Ledger ledger,
+      long digest,
+      long simulatedMs,
+      int discardedCopies,
+      int replays,
+      int patched) {}
 
   private final Timeline time;
   private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
@@ -93,7 +99,8 @@ final class Simulation {
         recorder.digest,
         time.now() - Timeline.START,
         cluster.discardedCopies,
-        operator.replays);
+        operator.replays,
+        operator.patcher.patched);
   }
 
   @Override

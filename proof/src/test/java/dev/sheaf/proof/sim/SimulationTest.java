@@ -36,11 +36,13 @@ class SimulationTest {
         sum(runs, Ledger::collapsed),
         sum(runs, Ledger::deleted));
     int discarded = runs.stream().mapToInt(Simulation.Summary::discardedCopies).sum();
+    int patched = runs.stream().mapToInt(Simulation.Summary::patched).sum();
     int replays = runs.stream().mapToInt(Simulation.Summary::replays).sum();
     System.out.printf(
-        "%d stale copies thrown away, %d records set aside and replayed%n", discarded, replays);
+        "%d stale copies thrown away, %d records set aside and replayed, %d jobs patched%n",
+        discarded, replays, patched);
     if (runs.size() >= 100) {
-      assertThat(List.of(discarded, replays)).as("the faults strike").doesNotContain(0);
+      assertThat(List.of(discarded, replays, patched)).as("the faults strike").doesNotContain(0);
     }
   }
 

@@ -9,6 +9,8 @@ import dev.sheaf.cli.internal.flags.TraceFlag;
 import dev.sheaf.client.Connection;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.client.internal.send.Outgoing;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.ShownJob;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.JobJson;
@@ -34,7 +36,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  echo '{\"type\":\"push\",\"payload\":[\"a\"],\"batch\":{\"limit\":100}}' | sheaf enqueue",
       "  sheaf enqueue --no-wait monday.jsonl tuesday.jsonl",
-      "  sheaf enqueue --tenant acme import.jsonl"
+      "  sheaf enqueue --tenant acme import.jsonl",
+      "  sheaf jobs list --status dead --all --json | sheaf enqueue --from-jobs"
     })
 public final class EnqueueCommand implements Callable<Integer> {
   private final Terminal terminal;
@@ -46,6 +49,12 @@ public final class EnqueueCommand implements Callable<Integer> {
       names = "--no-wait",
       description = "Wait only until Kafka has the enqueues, and print how many it took.")
   boolean noWait;
+
+  @Option(
+      names = "--from-jobs",
+      description =
+          "Read jobs, as 'jobs list --json', HTTP or the dead topic gives them, and enqueue each anew.")
+  boolean fromJobs;
 
   @Mixin final TenantFlags tenant = new TenantFlags();
   @Mixin final TraceFlag trace = new TraceFlag();
@@ -65,7 +74,8 @@ public final class EnqueueCommand implements Callable<Integer> {
       if (files.isEmpty() && terminal.isInteractive()) {
         terminal.note("Type enqueues as JSON; Ctrl-D ends.");
       }
-      Function<JsonNode, Outgoing> check = json -> Outgoing.of(filled.apply(json), gateway.now());
+      Function<JsonNode, Outgoing> check =
+          json -> Outgoing.of(filled.apply(enqueueOf(json, gateway.now())), gateway.now());
       Feed.Totals totals =
           (noWait ? counting(gateway, check) : withReceipts(gateway, check)).run(inputs, stop);
       if (noWait) {
@@ -82,6 +92,13 @@ public final class EnqueueCommand implements Callable<Integer> {
       }
       return totals.exitStatus();
     }
+  }
+
+  private JsonNode enqueueOf(JsonNode json, long now) {
+    if (!fromJobs && ShownJob.isOne(json)) {
+      throw new Refusal(Refusal.Kind.INVALID, "", "this is a job, not an enqueue; add --from-jobs");
+    }
+    return fromJobs ? ShownJob.enqueueOf(json, now) : json;
   }
 
   private Feed<Void> counting(Gateway gateway, Function<JsonNode, Outgoing> check) {

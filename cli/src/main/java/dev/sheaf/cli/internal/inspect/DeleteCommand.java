@@ -45,7 +45,7 @@ public final class DeleteCommand extends Repair {
   @Override
   long many(JobQueries queries, JobFilter filter) throws IOException {
     if (!yes) {
-      long matches = scan(queries, watched -> watched.count(filter));
+      long matches = count(queries, filter);
       if (matches == 0) {
         return 0;
       }
@@ -54,6 +54,6 @@ public final class DeleteCommand extends Repair {
         throw new CommandFailure("nothing was deleted");
       }
     }
-    return swept(queries, watched -> watched.deleteAll(filter));
+    return swept(new ScanProgress(terminal, queries), watched -> watched.deleteAll(filter));
   }
 }

@@ -11,11 +11,11 @@ import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import picocli.CommandLine.Mixin;
@@ -50,10 +50,10 @@ abstract class Inspection implements Callable<Integer> {
     }
   }
 
-  /** Waits for one listing, count or bulk change, and shows its progress. */
-  final <T> T scan(JobQueries queries, Function<JobQueries, CompletableFuture<T>> scan) {
+  /** Counts the matches, and shows how far it is. */
+  final long count(JobQueries queries, JobFilter filter) {
     try (ScanProgress progress = new ScanProgress(terminal, queries)) {
-      return Channel.await(scan.apply(progress.queries()));
+      return Channel.await(progress.queries().count(filter));
     }
   }
 

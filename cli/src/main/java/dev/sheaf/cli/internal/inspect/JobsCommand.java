@@ -5,9 +5,15 @@ import picocli.CommandLine.Command;
 /** The commands about jobs. */
 @Command(
     name = "jobs",
-    description = "Show, retry and delete jobs.",
+    description = "Find, show, edit, retry and delete jobs.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {GetCommand.class, ListCommand.class, RetryCommand.class, DeleteCommand.class},
+    subcommands = {
+      GetCommand.class,
+      ListCommand.class,
+      EditCommand.class,
+      RetryCommand.class,
+      DeleteCommand.class
+    },
     footerHeading = "%nExamples:%n",
     footer = {"  sheaf jobs list --status dead", "  sheaf jobs retry --queue push"})
 public final class JobsCommand {}

@@ -63,7 +63,7 @@ public final class ListCommand extends Inspection {
     return ask(
         queries -> {
           if (count) {
-            long jobs = scan(queries, watched -> watched.count(filter));
+            long jobs = count(queries, filter);
             terminal.print(
                 json ? Json.text(Json.object().put("count", jobs)) : Long.toString(jobs));
           } else {

@@ -16,8 +16,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /**
- * What {@code jobs retry} and {@code jobs delete} share: they change the jobs whose ids are given,
- * or else all that match a filter.
+ * What {@code jobs retry}, {@code jobs edit} and {@code jobs delete} share: they change the jobs
+ * whose ids are given, or else all that match a filter.
  */
 abstract class Repair extends Inspection {
   private final String pastTense;
@@ -41,11 +41,15 @@ abstract class Repair extends Inspection {
   /** How many jobs were changed. */
   abstract long many(JobQueries queries, JobFilter filter) throws IOException;
 
+  /** Runs first, and may take arguments out of {@link #ids}. */
+  void readArguments() {}
+
   /** Throws for wrong usage that only a bulk change can have. */
   void checkBulk(JobFilter filter) {}
 
   @Override
   public final Integer call() throws IOException {
+    readArguments();
     JobFilter filter = filters.filter();
     boolean bulk = all || !filter.equals(JobFilter.ALL);
     require(
@@ -65,9 +69,9 @@ abstract class Repair extends Inspection {
   }
 
   /** Waits for a bulk change, which a failure may leave half done. */
-  final long swept(JobQueries queries, Function<JobQueries, CompletableFuture<Long>> sweep) {
-    try {
-      return scan(queries, sweep);
+  final long swept(ScanProgress progress, Function<JobQueries, CompletableFuture<Long>> sweep) {
+    try (progress) {
+      return Channel.await(sweep.apply(progress.queries()));
     } catch (SheafException e) {
       throw new CommandFailure(e.getMessage() + " (some jobs may have been " + pastTense + ")", e);
     }

@@ -45,7 +45,9 @@ public final class RetryCommand extends Repair {
 
   @Override
   long many(JobQueries queries, JobFilter filter) {
-    return swept(queries, watched -> watched.retryAll(filter.withStatuses(statuses(filter))));
+    return swept(
+        new ScanProgress(terminal, queries),
+        watched -> watched.retryAll(filter.withStatuses(statuses(filter))));
   }
 
   private static Set<Status> statuses(JobFilter filter) {

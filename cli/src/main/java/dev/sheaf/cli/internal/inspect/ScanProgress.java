@@ -30,6 +30,10 @@ final class ScanProgress implements ScanWatcher, AutoCloseable {
     return queries.watchedBy(this);
   }
 
+  synchronized long matched() {
+    return scanned.matched();
+  }
+
   @Override
   public synchronized void scanned(Scanned slice) {
     scanned = scanned.plus(slice);

@@ -54,6 +54,7 @@ public final class DevCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     // Wrong usage is found before the broker starts, when its address is not yet known.
     settings("localhost:" + kafkaPort);
+    flags.httpAllowReset = true;
     List<ConfigEntry> entries = config.read(terminal);
     try (StopSignal stop = new StopSignal()) {
       Instance instance = new Instance(terminal, stop, flags.http());

@@ -115,6 +115,11 @@ final class ServiceFlags {
 
   @Mixin final RegistryFlag registry = new RegistryFlag();
 
+  @Option(
+      names = "--http-allow-reset",
+      description = "Let POST /reset delete all jobs and schedules, as dev always does.")
+  boolean httpAllowReset;
+
   ServiceSettings service(Connection kafka, Path defaultStateDir) {
     Connection connection = registry.on(kafka);
     return FlagValues.checked(
@@ -152,6 +157,7 @@ final class ServiceFlags {
                 httpToken,
                 httpNoAuth,
                 httpReadToken,
-                TlsFiles.ofFlags(httpTlsCert, httpTlsKey, httpClientCa)));
+                TlsFiles.ofFlags(httpTlsCert, httpTlsKey, httpClientCa),
+                httpAllowReset));
   }
 }

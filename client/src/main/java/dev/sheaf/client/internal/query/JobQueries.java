@@ -3,6 +3,7 @@ package dev.sheaf.client.internal.query;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.chunk.BrokenPayloadException;
 import dev.sheaf.client.internal.send.Channel;
+import dev.sheaf.protocol.internal.enqueue.JobPatch;
 import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
@@ -87,6 +88,16 @@ public final class JobQueries {
     return channel.call(id.shard(), new Command.Retry(id.serial())).thenApply(JobQueries::found);
   }
 
+  /**
+   * The job as it is then, without its payload. Fails with {@link ConflictException} if the job
+   * cannot take the patch.
+   */
+  public CompletableFuture<Optional<JobView>> patch(JobId id, JobPatch patch) {
+    return channel
+        .call(id.shard(), new Command.Patch(id.serial(), patch))
+        .thenApply(JobQueries::found);
+  }
+
   /** Whether there was such a job. */
   public CompletableFuture<Boolean> delete(JobId id) {
     return channel
@@ -140,6 +151,11 @@ public final class JobQueries {
   /** How many jobs were retried. Those in flight or completed are passed over. */
   public CompletableFuture<Long> retryAll(JobFilter filter) {
     return sweep(Command.Sweep.Action.RETRY, filter);
+  }
+
+  /** How many jobs were patched. Those that cannot take the patch are passed over. */
+  public CompletableFuture<Long> patchAll(JobFilter filter, JobPatch patch) {
+    return sweep(filter, (from, to) -> new Command.PatchAll(filter, patch, from, to));
   }
 
   /** The queues by name, each summed over the shards. One counts as paused if any shard says so. */

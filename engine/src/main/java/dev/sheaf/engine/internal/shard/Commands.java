@@ -59,6 +59,10 @@ final class Commands {
       return Scans.with(shard, list.filter(), scan -> Scans.list(shard, scan, list, now));
     } else if (command instanceof Command.Sweep sweep) {
       return Scans.with(shard, sweep.filter(), scan -> Scans.sweep(shard, scan, sweep, now));
+    } else if (command instanceof Command.Patch patch) {
+      return withJob(shard, patch.serial(), job -> Edits.answer(shard, job, patch.patch(), now));
+    } else if (command instanceof Command.PatchAll all) {
+      return Scans.with(shard, all.filter(), scan -> Scans.patch(shard, scan, all, now));
     } else if (command instanceof Command.Aside aside) {
       return SetAside.answer(shard, aside, now);
     } else if (command instanceof Command.Cron cron) {

@@ -43,15 +43,14 @@ final class Holds {
       batch.holdEnd = now + (rule.quietMs() > 0 ? Math.min(delay, rule.quietMs()) : delay);
     }
     if (rule.minIntervalMs() > 0) {
-      StoredJob ahead = shard.intervals.join(batch);
-      batch.leastLatencyMs = batch.policy.maxLatencyMs();
-      batch.intervalEnd =
-          ahead == null
-              ? shard.intervals.restEnd(batch)
-              : Math.min(
-                  Times.LAST_MS, Math.max(now, ahead.readyAt) + ruleOf(ahead).minIntervalMs());
-      batch.deadline = Math.max(batch.runAt, batch.intervalEnd) + batch.leastLatencyMs;
+      joinLine(batch, batch.policy.maxLatencyMs(), now);
     }
+    place(batch, now);
+  }
+
+  /** For a batch that has left its line for another queue, where it waits behind its key's. */
+  void rejoinLine(StoredJob batch, long latencyMs, long now) {
+    joinLine(batch, latencyMs, now);
     place(batch, now);
   }
 
@@ -106,6 +105,16 @@ final class Holds {
       shard.orderKeys.reorder(next);
       shard.jobs.save(next);
     }
+  }
+
+  private void joinLine(StoredJob batch, long latencyMs, long now) {
+    StoredJob ahead = shard.intervals.join(batch);
+    batch.leastLatencyMs = latencyMs;
+    batch.intervalEnd =
+        ahead == null
+            ? shard.intervals.restEnd(batch)
+            : Math.min(Times.LAST_MS, Math.max(now, ahead.readyAt) + ruleOf(ahead).minIntervalMs());
+    batch.deadline = Math.max(batch.runAt, batch.intervalEnd) + latencyMs;
   }
 
   private static void place(StoredJob batch, long now) {

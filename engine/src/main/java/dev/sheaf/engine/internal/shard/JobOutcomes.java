@@ -22,7 +22,7 @@ final class JobOutcomes {
     switch (outcome.kind()) {
       case DONE -> shard.lifecycle.complete(job, now);
       case SNOOZED -> shard.lifecycle.runAgainAt(job, now + outcome.time(), now);
-      case THROTTLED, TENANT_THROTTLED -> shard.lifecycle.requeue(job);
+      case THROTTLED, TENANT_THROTTLED -> shard.lifecycle.requeue(job, now);
       case KILLED -> kill(shard, job, failure, now);
       case FAILED -> {
         if (outcome.time() == 0 && Bisection.applies(job)) {

@@ -50,7 +50,7 @@ final class LapsedLeases {
     if (++job.stalls >= FATAL_STALL) {
       shard.lifecycle.die(job, error, now);
     } else {
-      shard.lifecycle.requeue(job);
+      shard.lifecycle.requeue(job, now);
     }
   }
 }

@@ -22,7 +22,7 @@ import java.nio.charset.StandardCharsets;
  * scheduled -> ready        its time comes; a held batch is sealed; by hand
  * ready     -> in_flight    a lease
  *           -> completed    written to a direct topic
- *           -> scheduled    no longer quiet; put off, because the shard threw on it
+ *           -> scheduled    no longer quiet; patched; put off, because the shard threw on it
  * in_flight -> completed
  *           -> scheduled    a failure or a snooze
  *           -> ready        handed back, throttled, lapsed or stalled
@@ -78,8 +78,9 @@ final class Lifecycle {
   }
 
   /** Makes the job ready with the deadline that it had, and so in its old place. */
-  void requeue(StoredJob job) {
+  void requeue(StoredJob job, long now) {
     job.status = Status.READY;
+    Edits.movePending(shard, job, now);
     shard.jobs.save(job);
   }
 
@@ -88,6 +89,7 @@ final class Lifecycle {
     job.readyAt = Math.max(readyAt, now);
     job.deadline = job.readyAt + job.policy.maxLatencyMs();
     job.status = readyAt > now ? Status.SCHEDULED : Status.READY;
+    Edits.movePending(shard, job, now);
     shard.orderKeys.reorder(job);
     shard.jobs.save(job);
   }
@@ -150,6 +152,7 @@ final class Lifecycle {
   private void finish(StoredJob job, Status status, long retentionMs, long now) {
     job.status = status;
     job.purgeAt = now + retentionMs;
+    Edits.movePending(shard, job, now);
     if (retentionMs == 0) {
       remove(job, now);
     } else {

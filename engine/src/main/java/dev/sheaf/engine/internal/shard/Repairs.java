@@ -24,7 +24,7 @@ final class Repairs {
       // Only its wait ends. It keeps the deadline of its contributions.
       shard.holds.lift(job, now);
       job.readyAt = now;
-      shard.lifecycle.requeue(job);
+      shard.lifecycle.requeue(job, now);
       return true;
     }
     if (job.status == Status.DEAD) {

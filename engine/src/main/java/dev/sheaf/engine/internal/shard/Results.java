@@ -116,7 +116,7 @@ final class Results {
       shard.lifecycle.remove(job, now);
     } else {
       job.suspect |= suspect;
-      shard.lifecycle.requeue(job);
+      shard.lifecycle.requeue(job, now);
     }
   }
 }

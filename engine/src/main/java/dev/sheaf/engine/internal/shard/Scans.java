@@ -66,11 +66,20 @@ final class Scans {
     };
   }
 
+  static Answer.Tally patch(ShardContext shard, JobScan scan, Command.PatchAll command, long now) {
+    return change(
+        shard,
+        scan,
+        command.from(),
+        command.to(),
+        job -> Edits.apply(shard, job, command.patch(), now) == null);
+  }
+
   /**
    * Applies a change to each match, and counts those for which it says true. A change keeps the
    * job's serial, so no job is met twice, whatever it has come to match.
    */
-  static Answer.Tally change(
+  private static Answer.Tally change(
       ShardContext shard, JobScan scan, long from, long to, Predicate<StoredJob> change) {
     long last = Math.min(to, shard.counters.lastSerial());
     List<Long> matches = new ArrayList<>();

@@ -22,6 +22,8 @@ import dev.sheaf.engine.internal.stage.Lateness;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.config.QueueLimits;
+import dev.sheaf.protocol.internal.config.TypeEntry;
+import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Traceparents;
@@ -102,6 +104,10 @@ final class ShardContext {
     return configuration.queues().isEmpty() || isDirect(queue)
         ? QueueLimits.NONE
         : configuration.queue(queue);
+  }
+
+  @Nullable TypeEntry typeOf(Policy policy) {
+    return configuration.type(policy.type());
   }
 
   /** Applies a change of the configuration to the jobs that wait, if there was one. */

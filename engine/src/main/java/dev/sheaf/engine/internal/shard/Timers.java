@@ -42,7 +42,7 @@ final class Timers {
 
   private void fire(StoredJob job, long now) {
     if (job.status == Status.SCHEDULED) {
-      shard.lifecycle.requeue(job);
+      shard.lifecycle.requeue(job, now);
     } else {
       shard.lifecycle.remove(job, now);
     }

@@ -20,7 +20,7 @@ final class Waiting {
   }
 
   private static WaitReason ofScheduled(StoredJob job) {
-    if (job.dequeuedAt != 0 || job.failedAt != 0) {
+    if ((job.dequeuedAt != 0 || job.failedAt != 0) && job.readyAt != job.runAt) {
       return WaitReason.BACKOFF;
     }
     if (job.inIntervalLine && job.intervalEnd >= job.readyAt) {

@@ -29,6 +29,8 @@ public interface Events {
     SCHEDULED,
     /** Folding into it costs so much that other enqueues would have to wait. */
     COST,
+    /** It was patched. */
+    EDIT,
     /** A worker took it. */
     LEASE,
     /** Its delay in a direct queue ended. */

@@ -21,6 +21,7 @@ import dev.sheaf.protocol.internal.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code types}: the defaults of one type's enqueues, and what overrides them. */
@@ -92,6 +93,11 @@ public final class TypeEntry {
 
   public TypeOverride override() {
     return override;
+  }
+
+  /** The settings of a job whose enqueue gave none. Its keys and tenant mean nothing. */
+  public Policy usual() {
+    return override.applyTo(sample, defaults.has(MAX_LATENCY), Set.of());
   }
 
   /**

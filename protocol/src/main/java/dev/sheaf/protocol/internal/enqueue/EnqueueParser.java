@@ -56,10 +56,7 @@ public final class EnqueueParser {
     if (!json.isObject()) {
       throw invalid("an enqueue must be a JSON object, not " + Json.show(json));
     }
-    if (json.has("priority")) {
-      throw Refusal.of(
-          "priority", "does not exist in Sheaf; say how soon the job must start with max_latency");
-    }
+    refusePriority(json);
     Fields fields = new Fields("", json, FIELDS);
     String type = type(fields);
     PayloadRef large = large(fields, json, acceptedAt);
@@ -229,7 +226,6 @@ public final class EnqueueParser {
           "batch.max_delay",
           Durations.format(delay) + " is above max_latency " + Durations.format(latency));
     }
-    long retryLimit = fields.integer("retry_limit", 0, Integer.MAX_VALUE - 1, ABSENT);
     return new Policy(
         queue == null ? Policy.DEFAULT_QUEUE : Names.name("queue", queue),
         type,
@@ -237,11 +233,24 @@ public final class EnqueueParser {
         batch,
         unique,
         orderKey == null ? null : Names.key("order_key", orderKey),
-        retryLimit == ABSENT ? null : (int) retryLimit,
+        retryLimit(fields),
         backoff("backoff", fields.get("backoff")),
         retention(fields.get("retention")),
         large,
-        TenantField.parse(fields.get("tenant"), large == null ? payload : null));
+        TenantField.parse(fields.get("tenant"), large == null ? payload : null),
+        null);
+  }
+
+  static void refusePriority(JsonNode json) {
+    if (json.has("priority")) {
+      throw Refusal.of(
+          "priority", "does not exist in Sheaf; say how soon the job must start with max_latency");
+    }
+  }
+
+  static @Nullable Integer retryLimit(Fields fields) {
+    long limit = fields.integer("retry_limit", 0, Integer.MAX_VALUE - 1, ABSENT);
+    return limit == ABSENT ? null : (int) limit;
   }
 
   private static long runAt(Fields fields, Policy policy, long acceptedAt) {
@@ -286,7 +295,7 @@ public final class EnqueueParser {
         fields.integer("jitter_ms", 0, Limits.DURATION_MS, Backoff.DEFAULT.jitterMs()));
   }
 
-  private static @Nullable Retention retention(@Nullable JsonNode json) {
+  static @Nullable Retention retention(@Nullable JsonNode json) {
     if (json == null) {
       return null;
     }

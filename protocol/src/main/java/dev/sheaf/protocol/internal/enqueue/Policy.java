@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Everything that an enqueue says but its payload and its start. Null means not given. It is
  * routed, stored and delivered whole, as tagged fields; the tags are short because every job has
  * them.
+ *
+ * @param pending where a job that was patched in flight goes when its run ends, and so do the jobs
+ *     that are split from it then
  */
 public record Policy(
     @JsonProperty("q") String queue,
@@ -22,7 +25,8 @@ public record Policy(
     @JsonProperty("bo") @Nullable Backoff backoff,
     @JsonProperty("re") @Nullable Retention retention,
     @JsonProperty("l") @Nullable PayloadRef large,
-    @JsonProperty("te") @Nullable String tenant) {
+    @JsonProperty("te") @Nullable String tenant,
+    @JsonProperty("mv") @Nullable Move pending) {
   public static final String DEFAULT_QUEUE = "default";
   public static final long DEFAULT_MAX_LATENCY_MS = 600_000;
   public static final int DEFAULT_RETRY_LIMIT = 25;
@@ -49,12 +53,13 @@ public record Policy(
         backoff,
         retention,
         null,
+        null,
         null);
   }
 
   /** This policy with each key that it has replaced, in the order batch, unique, order, tenant. */
   public Policy withKeys(UnaryOperator<String> replace) {
-    return copy(replace, large);
+    return copy(replace, large, retention, pending);
   }
 
   /** The keys that it has, in the order of {@link #withKeys}. */
@@ -77,7 +82,7 @@ public record Policy(
 
   /** For a job whose large payload has been fetched, and is from then on like any other. */
   public Policy withoutRef() {
-    return copy(UnaryOperator.identity(), null);
+    return copy(UnaryOperator.identity(), null, retention, pending);
   }
 
   /** With others of the settings that a configuration can override. */
@@ -98,7 +103,16 @@ public record Policy(
         waits,
         retention,
         large,
-        tenant);
+        tenant,
+        pending);
+  }
+
+  public Policy withRetention(@Nullable Retention other) {
+    return copy(UnaryOperator.identity(), large, other, pending);
+  }
+
+  public Policy withPending(@Nullable Move move) {
+    return copy(UnaryOperator.identity(), large, retention, move);
   }
 
   public BatchRule.@Nullable ListForm listForm() {
@@ -117,7 +131,11 @@ public record Policy(
     return retention != null ? retention : Retention.DEFAULT;
   }
 
-  private Policy copy(UnaryOperator<String> key, @Nullable PayloadRef ref) {
+  private Policy copy(
+      UnaryOperator<String> key,
+      @Nullable PayloadRef ref,
+      @Nullable Retention kept,
+      @Nullable Move move) {
     return new Policy(
         queue,
         type,
@@ -127,8 +145,9 @@ public record Policy(
         orderKey == null ? null : key.apply(orderKey),
         retryLimit,
         backoff,
-        retention,
+        kept,
         ref,
-        tenant == null ? null : key.apply(tenant));
+        tenant == null ? null : key.apply(tenant),
+        move);
   }
 }

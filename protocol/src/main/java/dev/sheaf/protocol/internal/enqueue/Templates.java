@@ -67,6 +67,15 @@ final class Templates {
     }
   }
 
+  /** Null unless {@link #whenLatest} gave this. */
+  static @Nullable Match matchLatest(String when, String by) {
+    String plain = when.replace(" | unique_by(" + by + ")", "");
+    Matcher matcher = WHEN.matcher(squeeze(plain));
+    return !plain.equals(when) && matcher.matches()
+        ? match(plain, fold(matcher.group(1), false, false))
+        : null;
+  }
+
   private static boolean rebuilds(String squeezed, String path, String function) {
     String grouped = "$existing|" + path + "=((" + path + "+($new|" + path + "))|" + function + ")";
     return squeezed.equals(squeeze(rebuild(path, function))) || squeezed.equals(grouped);

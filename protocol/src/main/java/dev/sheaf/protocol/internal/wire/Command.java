@@ -4,6 +4,7 @@ import static dev.sheaf.protocol.internal.wire.MalformedException.unlessWithin;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sheaf.protocol.internal.cron.CronCommand;
+import dev.sheaf.protocol.internal.enqueue.JobPatch;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.json.Utf8;
 import java.util.List;
@@ -65,6 +66,12 @@ public sealed interface Command {
       RETRY
     }
   }
+
+  /** Answered by {@link Answer.Found} with no payload, or by {@link Answer.Conflict}. */
+  record Patch(long serial, JobPatch patch) implements Command {}
+
+  /** Like a {@link Sweep}. It passes over the jobs that cannot take the patch. */
+  record PatchAll(JobFilter filter, JobPatch patch, long from, long to) implements Command {}
 
   /** Answered by {@link Answer.Tenants}. */
   record Tenants(String queue) implements Command {}

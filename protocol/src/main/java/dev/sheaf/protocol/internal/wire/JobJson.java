@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.sheaf.protocol.internal.enqueue.Backoff;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
 import dev.sheaf.protocol.internal.enqueue.Durations;
+import dev.sheaf.protocol.internal.enqueue.Move;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.enqueue.Retention;
 import dev.sheaf.protocol.internal.enqueue.UniqueRule;
@@ -28,7 +29,8 @@ public final class JobJson {
             .put("items", job.items())
             .put("run_at", times.runAt())
             .put("ready_at", times.readyAt())
-            .put("deadline", times.deadline());
+            .put("deadline", times.deadline())
+            .put("max_latency", Durations.format(policy.maxLatencyMs()));
     putIfSet(json, "dequeued_at", times.dequeuedAt());
     putIfSet(json, "failed_at", times.failedAt());
     putIfSet(json, "completed_at", times.completedAt());
@@ -51,8 +53,19 @@ public final class JobJson {
               .put("fold", batch.form().fold())
               .put("sealed", job.sealed());
       putBatchOptions(shown, batch);
+      putUnusual(shown, batch);
     }
     putOptions(json, policy);
+    Move pending = policy.pending();
+    if (pending != null) {
+      ObjectNode shown = json.putObject("pending");
+      if (pending.queue() != null) {
+        shown.put("queue", pending.queue());
+      }
+      if (pending.readyAt() != null) {
+        shown.put("ready_at", pending.readyAt());
+      }
+    }
     if (job.parent() != null) {
       json.put("parent_id", job.parent().toString());
     }
@@ -122,6 +135,19 @@ public final class JobJson {
     }
     if (batch.minIntervalMs() > 0) {
       json.put("min_interval", Durations.format(batch.minIntervalMs()));
+    }
+  }
+
+  /** The rest of what it takes to enqueue a batch again. */
+  private static void putUnusual(ObjectNode json, BatchRule batch) {
+    if (batch.maxBytes() != BatchRule.DEFAULT_MAX_BYTES) {
+      json.put("max_bytes", batch.maxBytes());
+    }
+    if (batch.maxDelayMs() != BatchRule.NO_DELAY_GIVEN) {
+      json.put("max_delay", Durations.format(batch.maxDelayMs()));
+    }
+    if (batch.form() instanceof BatchRule.ListForm list && list.bisect()) {
+      json.put("bisect", true);
     }
   }
 

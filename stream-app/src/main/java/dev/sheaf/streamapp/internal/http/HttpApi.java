@@ -12,6 +12,7 @@ import dev.sheaf.streamapp.internal.http.routes.CronRoutes;
 import dev.sheaf.streamapp.internal.http.routes.EnqueueRoutes;
 import dev.sheaf.streamapp.internal.http.routes.JobRoutes;
 import dev.sheaf.streamapp.internal.http.routes.QueueRoutes;
+import dev.sheaf.streamapp.internal.http.routes.ResetRoutes;
 import dev.sheaf.streamapp.internal.http.routes.ResultRoutes;
 import dev.sheaf.streamapp.internal.http.routes.SelectionRoutes;
 import dev.sheaf.streamapp.internal.http.routes.SourceRoutes;
@@ -98,6 +99,8 @@ public final class HttpApi implements AutoCloseable {
     routes.addAll(new EnqueueRoutes(channel).routes());
     routes.addAll(new ResultRoutes(channel, takes).routes());
     routes.addAll(new SelectionRoutes(queries).routes());
+    routes.addAll(
+        new ResetRoutes(queries, new CronQueries(channel), settings.allowsReset()).routes());
     routes.addAll(takes.routes());
     routes.addAll(new QueueRoutes(queries).routes());
     routes.addAll(new CronRoutes(new CronQueries(channel)).routes());

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param noAuth whether anyone who can reach {@code host} may call, with no token
  * @param readToken the bearer token that may change nothing, or null
  * @param tls null for cleartext
+ * @param allowsReset whether {@code POST /reset} works
  */
 public record HttpSettings(
     String host,
@@ -25,7 +26,8 @@ public record HttpSettings(
     @Nullable String token,
     boolean noAuth,
     @Nullable String readToken,
-    @Nullable TlsFiles tls) {
+    @Nullable TlsFiles tls,
+    boolean allowsReset) {
   public static final String DEFAULT_HOST = "127.0.0.1";
   public static final int DEFAULT_PORT = 7890;
 
@@ -71,6 +73,17 @@ public record HttpSettings(
   /** In cleartext, with no read-only token. */
   public HttpSettings(String host, int port, @Nullable String token, boolean noAuth) {
     this(host, port, token, noAuth, null, null);
+  }
+
+  /** With no reset. */
+  public HttpSettings(
+      String host,
+      int port,
+      @Nullable String token,
+      boolean noAuth,
+      @Nullable String readToken,
+      @Nullable TlsFiles tls) {
+    this(host, port, token, noAuth, readToken, tls, false);
   }
 
   public String scheme() {

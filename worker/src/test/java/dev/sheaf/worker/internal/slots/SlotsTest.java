@@ -319,7 +319,9 @@ class SlotsTest {
   private static Mail.Leased large(long serial, int mebibytes) {
     PayloadRef ref = new PayloadRef("p", 0, List.of(0L), mebibytes << 20, "", 1, 1);
     return job(
-        serial, false, new Policy("q", "t", 0, null, null, null, null, null, null, ref, null));
+        serial,
+        false,
+        new Policy("q", "t", 0, null, null, null, null, null, null, ref, null, null));
   }
 
   private void receive(long now, Mail.Leased... jobs) {

@@ -124,6 +124,14 @@ public final class Jobs {
     weigh(job);
   }
 
+  /** Takes the job out of its queue's indexes and counts. Its next save puts it in the other's. */
+  public void moveTo(String queue, StoredJob job) {
+    reindex(job, IndexEntries.NONE);
+    Policy old = job.policy;
+    job.policy =
+        old.withSettings(queue, old.maxLatencyMs(), old.batch(), old.retryLimit(), old.backoff());
+  }
+
   /** Like {@link #save}, for a change whose effect on the indexes a later save will apply. */
   void touch(StoredJob job) {
     dirty.add(job);

@@ -30,8 +30,9 @@ public final class StoredJob {
   @JsonProperty("i")
   public final long serial;
 
+  /** Its queue changes only through {@link Jobs#moveTo}, and its keys never. */
   @JsonProperty("p")
-  public final Policy policy;
+  public Policy policy;
 
   @JsonProperty("s")
   public Status status = Status.READY;

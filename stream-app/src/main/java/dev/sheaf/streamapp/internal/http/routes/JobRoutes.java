@@ -1,10 +1,14 @@
 package dev.sheaf.streamapp.internal.http.routes;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.chunk.BrokenPayloadException;
+import dev.sheaf.client.internal.query.ConflictException;
 import dev.sheaf.client.internal.query.JobQueries;
+import dev.sheaf.protocol.internal.enqueue.JobPatch;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.ErrorView;
 import dev.sheaf.protocol.internal.wire.JobId;
@@ -35,6 +39,7 @@ public final class JobRoutes {
   public List<Route> routes() {
     return List.of(
         Route.read("/jobs/{id}", this::get),
+        Route.patch("/jobs/{id}", call -> patch(patchIn(call), call.id())),
         Route.delete("/jobs/{id}", call -> delete(call.id())),
         Route.post("/jobs/{id}/retry", call -> retry(call.id())),
         Route.read("/jobs/{id}/errors", this::errors).taking(Paging.PARAMETERS),
@@ -68,6 +73,27 @@ public final class JobRoutes {
                 failure.getCause() instanceof BrokenPayloadException broken
                     ? Response.ok(HttpJob.of(stored).put("payload_error", broken.getMessage()))
                         .now()
+                    : CompletableFuture.failedFuture(failure));
+  }
+
+  static JobPatch patchIn(Call call) {
+    JsonNode body = call.body();
+    try {
+      return JobPatch.parse(body);
+    } catch (Refusal refusal) {
+      boolean nullQueue = refusal.field().equals("queue") && JobPatch.resetsQueue(body);
+      throw new HttpFailure(nullQueue ? 422 : 400, refusal.getMessage());
+    }
+  }
+
+  private CompletableFuture<Response> patch(JobPatch patch, JobId id) {
+    return queries
+        .patch(id, patch)
+        .thenApply(job -> Response.ok(HttpJob.of(job.orElseThrow(() -> Call.noSuchJob(id)))))
+        .exceptionallyCompose(
+            failure ->
+                failure.getCause() instanceof ConflictException conflict
+                    ? Response.error(422, String.valueOf(conflict.getMessage())).now()
                     : CompletableFuture.failedFuture(failure));
   }
 

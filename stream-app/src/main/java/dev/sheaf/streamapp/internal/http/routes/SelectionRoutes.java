@@ -3,6 +3,7 @@ package dev.sheaf.streamapp.internal.http.routes;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.query.JobQueries;
 import dev.sheaf.client.internal.query.SearchCursor;
+import dev.sheaf.protocol.internal.enqueue.JobPatch;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
@@ -16,7 +17,7 @@ import dev.sheaf.streamapp.internal.http.call.Route;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Lists, searches, counts, deletes and retries the jobs that match a filter. */
+/** Lists, searches, counts, patches, deletes and retries the jobs that match a filter. */
 public final class SelectionRoutes {
   private final JobQueries queries;
 
@@ -33,6 +34,7 @@ public final class SelectionRoutes {
             .taking(Query.FILTERS)
             .taking(List.of("cursor", "limit", "payloads")),
         Route.read("/jobs/count", tally("count", JobQueries::count)).taking(Query.FILTERS),
+        Route.patch("/jobs", this::patch).taking(Query.FILTERS),
         Route.delete("/jobs", tally("deleted", JobQueries::deleteAll)).taking(Query.FILTERS),
         Route.post("/jobs/retry", tally("retried", JobQueries::retryAll)).taking(Query.FILTERS));
   }
@@ -74,6 +76,11 @@ public final class SelectionRoutes {
                       .put("large_payloads", next.scanned().large())
                       .put("filter_errors", next.scanned().failed()));
             });
+  }
+
+  private CompletableFuture<Response> patch(Call call) {
+    JobPatch patch = JobRoutes.patchIn(call);
+    return tally(call, "patched", (watched, filter) -> watched.patchAll(filter, patch));
   }
 
   private Route.Action tally(String field, Sweep sweep) {

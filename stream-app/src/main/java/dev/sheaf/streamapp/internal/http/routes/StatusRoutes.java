@@ -20,6 +20,12 @@ import java.util.function.Supplier;
 public final class StatusRoutes {
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
+  /**
+   * The release of Zizq whose API this follows. Its clients want a server at least as new as they
+   * are, so {@code version} starts with it, and has Sheaf's own release as build metadata.
+   */
+  private static final String API_VERSION = "0.8.0";
+
   private final PrometheusMeterRegistry meters;
   private final Supplier<Optional<String>> whyNotReady;
   private final Supplier<Optional<String>> whyNotCaughtUp;
@@ -67,8 +73,12 @@ public final class StatusRoutes {
   }
 
   private static Response version() {
-    String version = StatusRoutes.class.getPackage().getImplementationVersion();
+    String release =
+        Objects.requireNonNullElse(
+            StatusRoutes.class.getPackage().getImplementationVersion(), "unpackaged");
     return Response.ok(
-        Json.object().put("version", Objects.requireNonNullElse(version, "(not packaged)")));
+        Json.object()
+            .put("version", API_VERSION + "+sheaf." + release)
+            .put("sheaf_version", release));
   }
 }

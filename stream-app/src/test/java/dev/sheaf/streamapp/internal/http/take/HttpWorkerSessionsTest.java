@@ -367,7 +367,7 @@ class HttpWorkerSessionsTest {
 
   private static JobView large(long serial) {
     PayloadRef ref = new PayloadRef("p", 0, List.of(0L), Limits.LARGE_PAYLOAD_BYTES, "", 1, 1);
-    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref, null);
+    Policy policy = new Policy("q", "t", 0, null, null, null, null, null, null, ref, null, null);
     return view(serial, 4, policy, new JobView.Timeline(1, 1, 1, 5, 0, 0, 0), Status.IN_FLIGHT);
   }
 

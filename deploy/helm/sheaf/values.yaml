@@ -30,6 +30,14 @@ service:
   tokenSecret: sheaf-token
   # true serves the API with no token, to whatever can reach the pods.
   noAuth: false
+  # A Secret with the key token: a second bearer token, which can look and change nothing.
+  readTokenSecret: ""
+  # A change of either Secret needs no restart.
+  tls:
+    # A Secret with the keys tls.crt and tls.key, as cert-manager makes. Empty: no TLS.
+    secret: ""
+    # A Secret with the key ca.crt. A client then needs a certificate from it, in place of the token.
+    clientCaSecret: ""
   storage:
     size: 10Gi
     # Empty: the cluster's default.
@@ -102,6 +110,9 @@ monitoring:
   alerts: false
   # Put on both, for the selectors of your Prometheus.
   labels: {}
+  # The ServiceMonitor's tlsConfig, with service.tls.secret. Empty: trust that Secret's ca.crt,
+  # and expect a certificate for SERVICE.NAMESPACE.svc.
+  tlsConfig: {}
   # Goes before docs/operations.md in each alert's link: where your copy of Sheaf can be read.
   runbookBase: ""
   # A ConfigMap that Grafana's dashboard sidecar picks up.

@@ -7,6 +7,8 @@ service:
   shards: 12
   createTopics: false
   directQueues: [audit]
+  readTokenSecret: sheaf-read-token
+  tls: {secret: sheaf-tls, clientCaSecret: sheaf-clients}
   storage: {className: fast}
 config:
   prune: true

@@ -17,6 +17,16 @@ spec:
   endpoints:
     - port: {{ eq $component "service" | ternary "http" "metrics" }}
       interval: 15s
+      {{- if and (eq $component "service") $.Values.service.tls.secret }}
+      scheme: https
+      tlsConfig:
+        {{- if $monitoring.tlsConfig }}
+        {{- toYaml $monitoring.tlsConfig | nindent 8 }}
+        {{- else }}
+        serverName: {{ $name }}.{{ $.Release.Namespace }}.svc
+        ca: {secret: {name: {{ $.Values.service.tls.secret | quote }}, key: ca.crt}}
+        {{- end }}
+      {{- end }}
       relabelings:
         - {action: replace, targetLabel: job, replacement: {{ $job }}}
         - {action: replace, targetLabel: instance, sourceLabels: [__meta_kubernetes_pod_name]}

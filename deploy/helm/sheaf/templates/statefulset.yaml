@@ -1,4 +1,12 @@
 {{- $service := .Values.service }}
+{{- $tls := $service.tls }}
+{{- $scheme := $tls.secret | empty | ternary "HTTP" "HTTPS" }}
+{{- if and $tls.clientCaSecret (not $tls.secret) }}
+{{- fail "service.tls.clientCaSecret needs service.tls.secret" }}
+{{- end }}
+{{- if and $service.noAuth (or $tls.clientCaSecret $service.readTokenSecret) }}
+{{- fail "service.noAuth lets anyone do everything, so it goes with neither tls.clientCaSecret nor readTokenSecret" }}
+{{- end }}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -53,10 +61,21 @@ spec:
             - {name: SHEAF_NO_CREATE_TOPICS, value: {{ not $service.createTopics | quote }}}
             {{- if $service.noAuth }}
             - {name: SHEAF_HTTP_NO_AUTH, value: "true"}
+            {{- else if $tls.clientCaSecret }}
+            - {name: SHEAF_HTTP_CLIENT_CA, value: /etc/sheaf/client-ca/ca.crt}
             {{- else }}
             - name: SHEAF_HTTP_TOKEN
               valueFrom:
                 secretKeyRef: {name: {{ $service.tokenSecret | quote }}, key: token}
+            {{- end }}
+            {{- with $service.readTokenSecret }}
+            - name: SHEAF_HTTP_READ_TOKEN
+              valueFrom:
+                secretKeyRef: {name: {{ . | quote }}, key: token}
+            {{- end }}
+            {{- if $tls.secret }}
+            - {name: SHEAF_HTTP_TLS_CERT, value: /etc/sheaf/tls/tls.crt}
+            - {name: SHEAF_HTTP_TLS_KEY, value: /etc/sheaf/tls/tls.key}
             {{- end }}
             {{- with $service.env }}
             {{- toYaml . | nindent 12 }}
@@ -66,20 +85,20 @@ spec:
           # A pod is not ready until this has passed once, so a rolling update stops the next
           # instance only when this one could take its shards over. It allows a day for that.
           startupProbe:
-            httpGet: {path: /caught-up, port: http}
+            httpGet: {path: /caught-up, port: http, scheme: {{ $scheme }}}
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 17280
           # /health asks nothing of Kafka or of the state, so neither an outage nor a long restore
           # gets an instance killed.
           livenessProbe:
-            httpGet: {path: /health, port: http}
+            httpGet: {path: /health, port: http, scheme: {{ $scheme }}}
             periodSeconds: 10
             timeoutSeconds: 5
             failureThreshold: 6
           # A rebalance touches all instances at once, and must not empty the Service.
           readinessProbe:
-            httpGet: {path: /ready, port: http}
+            httpGet: {path: /ready, port: http, scheme: {{ $scheme }}}
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 6
@@ -93,7 +112,22 @@ spec:
           volumeMounts:
             - {name: state, mountPath: /var/lib/sheaf}
             {{- include "sheaf.mounts" .Values.kafka.configSecret | nindent 12 }}
-      volumes: {{- include "sheaf.volumes" .Values.kafka.configSecret | nindent 8 }}
+            {{- /* Whole directories: Kubernetes never renews a file that is mounted by subPath. */}}
+            {{- if $tls.secret }}
+            - {name: tls, mountPath: /etc/sheaf/tls, readOnly: true}
+            {{- end }}
+            {{- if $tls.clientCaSecret }}
+            - {name: client-ca, mountPath: /etc/sheaf/client-ca, readOnly: true}
+            {{- end }}
+      volumes:
+        {{- include "sheaf.volumes" .Values.kafka.configSecret | nindent 8 }}
+        {{- with $tls.secret }}
+        - {name: tls, secret: {secretName: {{ . | quote }}}}
+        {{- end }}
+        {{- with $tls.clientCaSecret }}
+        # Not the authority's own key, which such a Secret often holds too.
+        - {name: client-ca, secret: {secretName: {{ . | quote }}, items: [{key: ca.crt, path: ca.crt}]}}
+        {{- end }}
   volumeClaimTemplates:
     - metadata:
         name: state

@@ -119,6 +119,37 @@ class DeployFilesIT {
   }
 
   @Test
+  void chartWithTlsMountsItsFilesAndProbesAndScrapesOverIt() throws Exception {
+    List<JsonNode> objects = DeployFiles.chart(FULL_VALUES);
+    JsonNode pods = ofKind(objects, "StatefulSet").get(0);
+    Map<String, String> variables = variables(container(pods));
+    assertThat(variables)
+        .containsKey("SHEAF_HTTP_READ_TOKEN")
+        .doesNotContainKey("SHEAF_HTTP_TOKEN");
+    assertThat(Stream.of("TLS_CERT", "TLS_KEY", "CLIENT_CA"))
+        .map(flag -> secretAndKey(pods, Path.of(variables.get("SHEAF_HTTP_" + flag))))
+        .containsExactly("sheaf-tls tls.crt", "sheaf-tls tls.key", "sheaf-clients ca.crt");
+    assertThat(pods.findValuesAsText("scheme")).containsExactly("HTTPS", "HTTPS", "HTTPS");
+    assertThat(ofKind(objects, "ServiceMonitor"))
+        .map(monitor -> monitor.findPath("scheme").asText() + monitor.findPath("serverName"))
+        .containsExactly("https\"sheaf.jobs.svc\"", "");
+  }
+
+  private static String secretAndKey(JsonNode pods, Path file) {
+    JsonNode mount =
+        pods.findParents("mountPath").stream()
+            .filter(each -> Path.of(each.get("mountPath").asText()).equals(file.getParent()))
+            .findAny()
+            .orElseThrow();
+    return pods.findValue("volumes")
+        .valueStream()
+        .filter(volume -> volume.get("name").equals(mount.get("name")))
+        .map(volume -> volume.at("/secret/secretName").asText() + " " + file.getFileName())
+        .findAny()
+        .orElseThrow();
+  }
+
+  @Test
   void chartAppliesItsConfigurationAsItWasWritten() throws Exception {
     List<JsonNode> objects = DeployFiles.chart(FULL_VALUES);
     JsonNode job = container(ofKind(objects, "Job").get(0));
@@ -193,6 +224,8 @@ class DeployFilesIT {
           service.replica=3                       | replica
           workers.idle.concurrency=2              | workers.idle needs a command
           workers.push.autoscaling.minReplicas=51 | minReplicas above maxReplicas
+          service.tls.secret=                     | clientCaSecret needs service.tls.secret
+          service.noAuth=true                     | service.noAuth lets anyone
           monitoring.prometheusUrl=               | autoscaling needs monitoring.prometheusUrl
           """)
   void chartRefusesBadValuesWithTheCause(String value, String cause) throws Exception {

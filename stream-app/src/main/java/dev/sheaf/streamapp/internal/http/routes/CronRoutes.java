@@ -25,17 +25,17 @@ public final class CronRoutes {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/crons", call -> crons.names().thenApply(CronRoutes::names)),
+        Route.read("/crons", call -> crons.names().thenApply(CronRoutes::names)),
         Route.delete(
             "/crons",
             call -> crons.deleteAll().thenApply(n -> Response.ok(Json.object().put("deleted", n)))),
         Route.put(GROUP, this::putGroup),
-        Route.get(GROUP, call -> show(call, null, null)),
+        Route.read(GROUP, call -> show(call, null, null)),
         Route.patch(GROUP, call -> show(call, null, CronJson.readPatch(call.body()))),
         Route.delete(GROUP, call -> delete(call, null)),
         Route.post(GROUP + "/entries", call -> putEntry(call, null)),
         Route.put(ENTRY, call -> putEntry(call, call.path("entry"))),
-        Route.get(ENTRY, call -> show(call, call.path("entry"), null)),
+        Route.read(ENTRY, call -> show(call, call.path("entry"), null)),
         Route.patch(ENTRY, call -> show(call, call.path("entry"), CronJson.readPatch(call.body()))),
         Route.delete(ENTRY, call -> delete(call, call.path("entry"))));
   }

@@ -19,7 +19,7 @@ public final class SourceRoutes implements AutoCloseable {
   }
 
   public List<Route> routes() {
-    return List.of(Route.get("/sources", call -> calls.later(this::list)));
+    return List.of(Route.read("/sources", call -> calls.later(this::list)));
   }
 
   @Override

@@ -100,9 +100,13 @@ final class TlsIdentity {
                 case "EC" -> "SHA256withECDSA";
                 default -> key.getAlgorithm();
               });
+      // Not an empty message, of which Java 17 verifies no Ed25519 signature.
+      byte[] message = {1};
       signature.initSign(key);
+      signature.update(message);
       byte[] signed = signature.sign();
       signature.initVerify(certificate.getPublicKey());
+      signature.update(message);
       return signature.verify(signed);
     } catch (GeneralSecurityException e) {
       return false;

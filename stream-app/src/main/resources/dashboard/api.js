@@ -1,24 +1,36 @@
 // Calls the service. Paths are relative, so that the dashboard works under a proxy's prefix.
 import {parseAnswer} from './json.js';
 
-const TOKEN_KEY = 'sheaf.token';
 // The service answers a read, or says why it cannot, within 10 seconds.
 const READ_TIMEOUT_MS = 15_000;
 
 export class ApiError extends Error {
   /** `status` is 0 if no answer came. */
-  constructor(status, message) {
+  constructor(status, message, answer = null) {
     super(message);
+    this.answer = answer;
     this.status = status;
   }
 }
 
+/** One value in the browser's storage. Services behind one proxy share an origin, but never this. */
+export function stored(storage, name) {
+  const key = `sheaf.${name} ${location.pathname}`;
+  return {get: () => storage.getItem(key), set: (value) => storage.setItem(key, value), forget: () => storage.removeItem(key)};
+}
+
 /** The bearer token lasts as long as the tab. */
-export const token = {
-  get: () => sessionStorage.getItem(TOKEN_KEY),
-  set: (value) => sessionStorage.setItem(TOKEN_KEY, value),
-  forget: () => sessionStorage.removeItem(TOKEN_KEY),
-};
+export const token = stored(sessionStorage, 'token');
+
+/** A browser resolves these two names before it sends a path. */
+export function fitsInPath(name) {
+  return name !== '.' && name !== '..';
+}
+
+export function segment(name) {
+  if (!fitsInPath(name)) throw new Error(`a browser cannot put the name "${name}" in a path; use the sheaf command`);
+  return encodeURIComponent(name);
+}
 
 /** A path with those of the parameters that have a value. */
 export function withQuery(path, parameters = {}) {
@@ -37,6 +49,10 @@ export function getFile(path) {
 
 export function post(path, parameters, body) {
   return call(withQuery(path, parameters), {method: 'POST', body});
+}
+
+export function patch(path, parameters, changes) {
+  return call(withQuery(path, parameters), {method: 'PATCH', body: JSON.stringify(changes)});
 }
 
 export function remove(path, parameters) {
@@ -67,5 +83,5 @@ async function call(url, options, asFile = false) {
   const isJson = response.headers.get('Content-Type')?.startsWith('application/json');
   const answer = isJson ? parseAnswer(text) : null;
   if (response.ok && answer) return answer;
-  throw new ApiError(response.status, answer?.error ?? `an answer with status ${response.status} did not come from Sheaf`);
+  throw new ApiError(response.status, answer?.error ?? `an answer with status ${response.status} did not come from Sheaf`, answer);
 }

@@ -1,22 +1,29 @@
 // Keeps the view that the address names up to date, while the page is visible.
 //
 // A view has a `section`, a `title(parameters)`, a `load(parameters, cluster)` that gets a promise
-// of the queues, a `render(data, parameters)`, and perhaps its own `everyMs`.
+// of the queues, a `render(data, parameters)`, and perhaps its own `everyMs(data)` and a
+// `refusal(error, parameters)` for an address that the service refuses.
 import {token} from './api.js';
-import {readCluster} from './cluster.js';
+import {keepHistory, readCluster, signOut} from './cluster.js';
+import {closeDialogs} from './dialogs.js';
 import {h, show} from './dom.js';
 import {setUpFrame, showCluster, showLive, showLoading, showOutage, showSection, showSignedOut} from './frame.js';
-import {empty} from './parts.js';
+import {address, empty} from './parts.js';
+import {ignoreRepeatedPresses} from './presses.js';
+import {leaveSearch} from './search.js';
 import {signIn} from './sign-in.js';
 import {config} from './view-config.js';
+import {dead} from './view-dead.js';
 import {job} from './view-job.js';
-import {dead, jobs} from './view-jobs.js';
+import {jobs} from './view-jobs.js';
 import {overview} from './view-overview.js';
 import {queue} from './view-queue.js';
 import {refused} from './view-refused.js';
+import {schedules} from './view-schedules.js';
+import {sources} from './view-sources.js';
 import {workers} from './view-workers.js';
 
-const VIEWS = new Map(Object.entries({queue, jobs, job, dead, refused, workers, config}));
+const VIEWS = new Map(Object.entries({queue, jobs, job, dead, refused, sources, schedules, workers, config}));
 const EVERY_MS = 2000;
 /** An answer that takes longer than this leaves figures on the screen that are no longer current. */
 const PATIENCE_MS = 3000;
@@ -31,16 +38,16 @@ let turn = 0;
 let timer;
 
 function navigate() {
-  const [, path, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash);
+  const {path, parameters} = address();
   const view = VIEWS.get(path) ?? overview;
-  if (route && view !== route.view) {
-    main.focus({preventScroll: true});
-    scrollTo(0, 0);
-  }
-  const given = [...new URLSearchParams(query)].filter(([, value]) => value);
-  route = {view, parameters: Object.fromEntries(given)};
-  document.title = `${view.title(route.parameters)} · Sheaf`;
-  showSection(view.section);
+  closeDialogs();
+  leaveSearch();
+  if (route && view !== route.view) main.focus({preventScroll: true});
+  // Until the new view is drawn, the old one's buttons would act on what the address no longer says.
+  main.classList.add('leaving');
+  route = {view, parameters};
+  document.title = `${view.title(parameters)} · Sheaf`;
+  showSection(view.section, parameters.search);
   resume();
 }
 
@@ -58,14 +65,16 @@ async function refresh() {
   const cluster = readCluster();
   cluster.catch(() => null).then((latest) => mine === turn && !failing && showCluster(latest));
   const started = performance.now();
-  let wait = route.view.everyMs ?? EVERY_MS;
+  let wait = EVERY_MS;
   try {
     const data = await route.view.load(route.parameters, cluster);
     if (mine !== turn) return;
     shown = {...route, data, at: Date.now()};
     failing = false;
     redraw();
+    arrive();
     showLive();
+    wait = route.view.everyMs?.(data) ?? EVERY_MS;
     cluster.then(showCluster, () => {});
     // A filter that makes the shards scan for long is run less often.
     wait = Math.max(wait, Math.min(performance.now() - started, 2 * wait));
@@ -76,7 +85,6 @@ async function refresh() {
     if (error.status === 401) return askForToken();
     if (error.status === 400) return refuseAddress(error);
     outage('bad', 'The service cannot answer.', `The cause: ${error.message}. Trying again.`);
-    wait = EVERY_MS;
   }
   clearTimeout(timer);
   timer = setTimeout(refresh, wait);
@@ -84,6 +92,17 @@ async function refresh() {
 
 function redraw() {
   if (shown) show(main, shown.view.render(shown.data, shown.parameters));
+}
+
+/** A new address starts at the top, with its own filter in the form and its mark in sight. */
+function arrive() {
+  if (!main.classList.contains('leaving')) return;
+  main.classList.remove('leaving');
+  main.querySelector('form.filters')?.reset();
+  scrollTo(0, 0);
+  const mark = main.querySelector('pre mark');
+  const block = mark?.closest('pre');
+  block?.scrollBy(0, mark.getBoundingClientRect().top - block.getBoundingClientRect().top - block.clientHeight / 3);
 }
 
 function outage(tone, headline, cause) {
@@ -94,7 +113,8 @@ function outage(tone, headline, cause) {
 
 function askForToken() {
   const wasRefused = token.get() !== null;
-  token.forget();
+  signOut();
+  closeDialogs();
   clear(signIn(wasRefused));
   showCluster(null);
   showSignedOut();
@@ -102,8 +122,9 @@ function askForToken() {
 }
 
 function refuseAddress(error) {
-  clear(h('section.card', empty('This filter cannot be used', h('p', error.message),
+  clear(route.view.refusal?.(error, route.parameters) ?? h('section.card', empty('This address cannot be used', h('p', error.message),
     h('button', {onclick: () => history.back()}, 'Go back'))));
+  arrive();
   showLive();
 }
 
@@ -113,6 +134,9 @@ function clear(content) {
 }
 
 setUpFrame();
+ignoreRepeatedPresses();
+addEventListener('pagehide', closeDialogs);
+addEventListener('pagehide', keepHistory);
 addEventListener('hashchange', navigate);
 addEventListener('refresh', refresh);
 addEventListener('redraw', redraw);

@@ -1,7 +1,7 @@
 // Line charts of a series. Each starts at zero, and leaves a hole where nothing is known.
 import {h, svg} from './dom.js';
 import {clockTime, duration, number} from './format.js';
-import {GAP_MS, KEPT_MS} from './history.js';
+import {GAP_MS, KEPT_MS, steadyNow} from './history.js';
 
 const SIZE = 100;
 const MINUTE = 60_000;
@@ -20,7 +20,7 @@ export function chart(series, figures, label) {
   const readouts = series.points.map((point, i) => {
     const from = scale.x(series.points[i - 1]?.at ?? point.at);
     const values = figures.map((figure) => `${number(point[figure])} ${NAMES[figure]}`).join(', ');
-    const time = clockTime(Date.now() - performance.now() + point.at);
+    const time = clockTime(Date.now() - steadyNow() + point.at);
     const box = {key: point.at, x: from, width: scale.x(point.at) - from, height: SIZE};
     return svg('rect.readout', box, svg('title', `${time}: ${values}`));
   });

@@ -1,16 +1,49 @@
 // The whole cluster's queues and workers.
-import {get} from './api.js';
+import {get, stored, token} from './api.js';
 import {WAITS, count, duration, sum} from './format.js';
-import {History} from './history.js';
+import {History, steadyNow} from './history.js';
 
 export const history = new History();
 
+const kept = stored(sessionStorage, 'history');
+
+let latest = null;
 let clockOffset = 0;
 let newestRead = 0;
 
 /** The service's time: deadlines must not depend on the viewer's clock. */
 export function now() {
   return Date.now() + clockOffset;
+}
+
+/** False with the read-only token, and until the service has said. */
+export function mayChange() {
+  return latest?.may_change ?? false;
+}
+
+export function queueNames() {
+  return latest?.queues.map((queue) => queue.name) ?? [];
+}
+
+/** How to call the command so that it reaches this service: `{name, flags}`. */
+export function commandLine() {
+  return latest?.command ?? {name: 'sheaf', flags: []};
+}
+
+/** For a view that shows a command, and otherwise does without the shards. */
+export function commandKnown(cluster) {
+  return latest ?? cluster.catch(() => {});
+}
+
+/** The charts outlast a reload, but not the tab. */
+export function keepHistory() {
+  if (latest) kept.set(JSON.stringify({namespace: latest.namespace, ...history.save()}));
+}
+
+export function signOut() {
+  latest = null;
+  kept.forget();
+  token.forget();
 }
 
 export async function readCluster() {
@@ -25,7 +58,12 @@ export async function readCluster() {
     queue.waitingJobs = queue.jobs.ready + queue.jobs.scheduled;
     queue.overdue = Math.max(0, cluster.now - (queue.deadline ?? Infinity));
   }
-  if (read === newestRead) history.record(performance.now(), cluster.queues);
+  if (!latest) {
+    const saved = JSON.parse(kept.get());
+    if (saved?.namespace === cluster.namespace) history.restore(saved);
+  }
+  latest = cluster;
+  if (read === newestRead) history.record(steadyNow(), cluster.queues);
   return cluster;
 }
 

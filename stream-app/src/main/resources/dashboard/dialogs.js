@@ -28,6 +28,22 @@ export async function confirmed(title, detail, verb, tone) {
   return (await modal(title, h('p', detail), buttons)) === 'yes';
 }
 
+/** Resolves to the values of the fields, or to null if the user declines. */
+export async function ask(title, detail, verb, fields) {
+  function onsubmit(event) {
+    event.preventDefault();
+    closeWith('yes')(event);
+  }
+  const form = h('form', {onsubmit}, h('p', detail), fields,
+    h('div.actions', h('button', {type: 'button', onclick: closeWith('')}, 'Cancel'), h('button.primary', verb)));
+  return (await modal(title, form)) === 'yes' ? Object.fromEntries(new FormData(form)) : null;
+}
+
+/** For when what a dialog was about has left the screen. It counts as declined. */
+export function closeDialogs() {
+  document.querySelectorAll('dialog').forEach((dialog) => dialog.close(''));
+}
+
 export function notify(...content) {
   const toast = h('div.toast', h('span', content));
   document.getElementById('toasts').append(toast);

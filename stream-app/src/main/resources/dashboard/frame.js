@@ -1,19 +1,31 @@
-// What surrounds every view: the sections, the theme, and whether the figures are current.
+// What surrounds every view: the sections, the search box, the theme, and whether the figures are current.
 import {token} from './api.js';
+import {signOut} from './cluster.js';
 import {h, show} from './dom.js';
 import {clockTime, count, number, sum} from './format.js';
 import {href} from './parts.js';
+import {forgetSearch} from './search.js';
 
 const THEME_KEY = 'sheaf.theme';
-const SECTIONS = {Queues: '', Jobs: 'jobs', Dead: 'dead', Refused: 'refused', Workers: 'workers', Configuration: 'config'};
+const SECTIONS = {
+  Queues: '',
+  Jobs: 'jobs',
+  Dead: 'dead',
+  Refused: 'refused',
+  Sources: 'sources',
+  Schedules: 'schedules',
+  Workers: 'workers',
+  Configuration: 'config',
+};
 
 const element = (id) => document.getElementById(id);
 
 let section;
 let cluster = null;
 
-export function showSection(current) {
+export function showSection(current, sought = '') {
   section = current;
+  Object.assign(element('search').elements.search, {defaultValue: sought, value: sought});
   showCluster(cluster);
 }
 
@@ -25,6 +37,7 @@ export function showCluster(latest) {
     h('a', {href: href(view), 'aria-current': label === section && 'page'},
       label, label === 'Dead' && dead > 0 && h('span.badge', number(dead)))));
   show(element('cluster'), cluster && `${cluster.namespace} · ${count(cluster.shards, 'shard')}`);
+  show(element('access'), cluster?.may_change === false && h('span.pill.plain', 'Read-only'));
 }
 
 export function showLive() {
@@ -51,6 +64,7 @@ function showState(tone, label, stale, banner) {
   show(element('pulse'), h(`span.pill.${tone}`, label));
   show(element('outage'), banner);
   element('view').classList.toggle('stale', stale);
+  element('search').hidden = label === 'Signed out';
   element('sign-out').hidden = !token.get();
 }
 
@@ -64,7 +78,19 @@ export function setUpFrame() {
     localStorage.setItem(THEME_KEY, root.dataset.theme);
   };
   element('sign-out').onclick = () => {
-    token.forget();
+    signOut();
     location.reload();
   };
+  element('search').onsubmit = (event) => {
+    event.preventDefault();
+    const wanted = href('jobs', {search: event.target.elements.search.value.trim()});
+    forgetSearch();
+    if (location.hash === wanted) dispatchEvent(new Event('refresh'));
+    else location.hash = wanted;
+  };
+  addEventListener('keydown', (event) => {
+    if (event.key !== '/' || event.ctrlKey || event.metaKey || event.target.closest('input, textarea, dialog')) return;
+    event.preventDefault();
+    element('search').elements.search.select();
+  });
 }

@@ -1,4 +1,4 @@
-// Turns the shards' running totals into rates, for as long as the page is open.
+// Turns the shards' running totals into rates, and keeps the last minutes of them.
 import {sum} from './format.js';
 
 export const KEPT_MS = 300_000;
@@ -7,6 +7,14 @@ export const GAP_MS = 15_000;
 const MIN_STEP_MS = 1000;
 const SMOOTHING_MS = 5000;
 const NO_FLOW = [0, 0, 0, 0];
+
+/** A tab's storage holds a few megabytes. */
+const SAVED_QUEUES = 100;
+
+/** Never jumps while a page is open, and goes on from one page to the next. */
+export function steadyNow() {
+  return Math.round(performance.timeOrigin + performance.now());
+}
 
 /** One queue's, or the cluster's, figures over time. A figure that is not known is null. */
 class Series {
@@ -56,6 +64,20 @@ export class History {
     const known = ms <= GAP_MS && flows.every(Boolean);
     this.total.add(at, sum(queues, (queue) => queue.waitingItems), known ? {ms, flow: addUp(flows)} : null);
     this.#last = {at, flows: new Map(queues.map((queue) => [queue.name, queue.flow]))};
+  }
+
+  /** Of many queues, those that have had the most items waiting or coming. */
+  save() {
+    const weight = ([, series]) => sum(series.points, (point) => point.backlog + point.enqueued);
+    const queues = [...this.#queues].sort((a, b) => weight(b) - weight(a)).slice(0, SAVED_QUEUES);
+    return {total: this.total.points, queues: queues.map(([name, series]) => [name, series.points])};
+  }
+
+  /** No rate spans the time in which no page was looking. */
+  restore({total, queues}) {
+    const series = (points) => Object.assign(new Series(), {points: points.filter((point) => point.at < steadyNow())});
+    this.total = series(total);
+    this.#queues = new Map(queues.map(([name, points]) => [name, series(points)]));
   }
 
   /** A shard that moved during an outage counts from zero again, so no rate spans one. */

@@ -1,14 +1,20 @@
 // Pieces that several views share.
 import {withQuery} from './api.js';
 import {chart} from './chart.js';
-import {now} from './cluster.js';
+import {commandLine, now} from './cluster.js';
 import {h} from './dom.js';
-import {NONE, STATUSES, count, fullTime, number, relative} from './format.js';
+import {NONE, STATUSES, count, duration, fullTime, number, relative} from './format.js';
 
 const TONES = {scheduled: 'held', ready: 'warn', in_flight: 'busy', completed: 'good', dead: 'bad'};
 
 export function href(view, parameters) {
   return withQuery(`#/${view}`, parameters);
+}
+
+/** The view's name and the parameters that the address has now. */
+export function address() {
+  const [, path, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash);
+  return {path, parameters: Object.fromEntries([...new URLSearchParams(query)].filter(([, value]) => value))};
 }
 
 /** A name that a user chose. Its own writing direction cannot reorder the text around it. */
@@ -28,8 +34,13 @@ export function pill(tone, label) {
   return h(`span.pill.${tone}`, label);
 }
 
-export function statusPill(status) {
-  return pill(TONES[status], STATUSES[status]);
+export function statusPill({status, waiting_for: reason}) {
+  return reason === 'pause' ? pill('held', 'Paused') : pill(TONES[status], STATUSES[status]);
+}
+
+/** Null before the deadline. Not for what is paused, which is never late. */
+export function lateness(deadline) {
+  return now() > deadline ? h('b.late', `${duration(now() - deadline)} late`) : null;
 }
 
 export function time(at) {
@@ -50,6 +61,23 @@ export function empty(title, ...content) {
 
 export function code(text, label) {
   return h('pre.code', {tabindex: 0, role: 'region', 'aria-label': label}, text);
+}
+
+/** A line for a shell that runs the sheaf command against this service. */
+export function commandText(words) {
+  const quoted = (word) => (/^[\w./:,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  const {name: program, flags} = commandLine();
+  return [quoted(program), words, ...flags.map(quoted)].join(' ');
+}
+
+export function command(words, before = '') {
+  return code(before + commandText(words), 'Command');
+}
+
+/** Those of the links, by label, that have an address. */
+export function pager(links) {
+  const steps = Object.entries(links).filter(([, link]) => link);
+  return steps.length > 0 && h('footer.actions', {key: 'pager'}, steps.map(([label, link]) => h('a.button', {key: label, rel: label.toLowerCase(), href: link}, label)));
 }
 
 export function meter(value, max, label) {

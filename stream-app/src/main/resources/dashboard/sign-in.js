@@ -12,7 +12,7 @@ export function signIn(wasRefused) {
   }
   return h('form.card.sign-in', {onsubmit},
     h('h1', 'Sign in'),
-    h('p.muted', 'This service was started with ', h('code', '--http-token'), '. The token is kept until you close this tab.'),
+    h('p.muted', 'Give this service’s ', h('code', '--http-token'), ' or its ', h('code', '--http-read-token'), '. It is kept until you close this tab.'),
     h('label', 'Token', h('input', {
       name: 'token',
       type: 'password',

@@ -4,14 +4,12 @@ import {sparkline} from './chart.js';
 import {condition, history, readWorkers} from './cluster.js';
 import {h} from './dom.js';
 import {count, duration, number, sum} from './format.js';
-import {card, code, empty, href, inJobs, name, pill, queueLink, stacked, table, tile, trends} from './parts.js';
+import {card, empty, href, inJobs, name, pill, queueLink, stacked, table, tile, trends} from './parts.js';
+import {isNewcomer, welcome} from './welcome.js';
 
 const MAX_ROWS = 50;
 const SEARCH_FROM = 8;
 const NOTABLE_DELAY_MS = 1000;
-const FIRST_ENQUEUE = `echo '{"type": "push", "queue": "push",
-  "payload": {"device_ids": ["a"]},
-  "batch": {"limit": 100, "path": ".device_ids"}}' | sheaf enqueue`;
 
 let search = '';
 
@@ -19,14 +17,16 @@ export const overview = {
   section: 'Queues',
   title: () => 'Queues',
 
-  async load(parameters, cluster) {
-    const [{queues, intake_delay: intakeDelay}, workers] = await Promise.all([cluster, readWorkers()]);
-    return {queues, workers, intakeDelay};
+  load(parameters, cluster) {
+    return Promise.all([cluster, readWorkers()]);
   },
 
-  render({queues, workers, intakeDelay}) {
-    if (!queues.length) return welcome(workers);
-    return [h('h1.unseen', 'Queues'), summary(queues, workers, intakeDelay), trends(history.total), list(queues, workers)];
+  render([cluster, workers]) {
+    const {queues, intake_delay: intakeDelay} = cluster;
+    return [
+      isNewcomer(cluster) && welcome(cluster, workers),
+      queues.length > 0 && [h('h1.unseen', 'Queues'), summary(queues, workers, intakeDelay), trends(history.total), list(queues, workers)],
+    ];
   },
 };
 
@@ -85,18 +85,4 @@ function columns(workers) {
       (queue.jobs.dead ? h('a.late', {href: href('dead', {queue: queue.name})}, number(queue.jobs.dead)) : null)],
     Actions: ['buttons', (queue) => h('div.actions', queueButtons(queue))],
   };
-}
-
-function welcome(workers) {
-  const step = (title, text, command) => h('li', h('h2', title), h('p.muted', text), code(command, title));
-  const connected = workers.length ? `${count(workers.length, 'worker')} connected already.` : 'None is connected yet.';
-  return h('section.card.welcome', {key: 'welcome'},
-    h('img', {src: 'dashboard/assets/logo.svg', alt: '', width: 48, height: 48}),
-    h('h1', 'No jobs yet'),
-    h('p.muted', 'Sheaf is running. A queue appears here with its first enqueue.'),
-    h('ol',
-      step('Enqueue something', 'Run this a few times. The items fold into one job until a worker is free.', FIRST_ENQUEUE),
-      step('Start a worker', `This one prints each batch that it takes. ${connected}`, 'sheaf work')),
-    h('p.muted', 'Add ', h('code', '--bootstrap-server'), ' and ', h('code', '--namespace'), ' if yours are not the defaults. ',
-      'Sent something already? Look among the ', h('a', {href: href('refused')}, 'refused enqueues'), '.'));
 }

@@ -1,10 +1,10 @@
 // One queue: its backlog by status, its trends, its tenants and its workers.
 import {queueButtons} from './actions.js';
-import {get} from './api.js';
+import {fitsInPath, get, segment} from './api.js';
 import {condition, history, now, readWorkers, serving} from './cluster.js';
 import {h} from './dom.js';
 import {WAITS, duration, number, relative} from './format.js';
-import {card, empty, heading, href, inJobs, name, pill, stacked, table, tile, time, trends} from './parts.js';
+import {card, empty, heading, href, inJobs, lateness, name, pill, stacked, table, tile, time, trends} from './parts.js';
 import {workerTable} from './view-workers.js';
 
 const LISTED_TENANTS = 100;
@@ -32,7 +32,7 @@ export const queue = {
         h('a.button', {href: href('jobs', {queue: found.name})}, 'Browse jobs'), queueButtons(found, throttled)),
       summary(found),
       trends(history.of(found.name)),
-      tenants.some(({tenant}) => tenant !== null) && tenantCard(tenants),
+      tenants.some(({tenant}) => tenant !== null) && tenantCard(found, tenants),
       card('Workers', own.length ? workerTable(own) : empty('No worker takes this queue',
         h('p', 'Its jobs wait until one does, unless it is a direct queue.'))),
     ];
@@ -40,17 +40,15 @@ export const queue = {
 };
 
 async function readTenants(queueName) {
-  // A browser cannot put these names in a path.
-  if (queueName === '.' || queueName === '..') return [];
-  return (await get(`queues/${encodeURIComponent(queueName)}/tenants`)).tenants;
+  return fitsInPath(queueName) ? (await get(`queues/${segment(queueName)}/tenants`)).tenants : [];
 }
 
-function tenantCard(tenants) {
-  const due = (deadline) => (now() > deadline ? h('b.late', `${duration(now() - deadline)} late`) : time(deadline));
+function tenantCard(found, tenants) {
+  const due = (deadline) => (found.paused ? pill('held', 'Paused') : lateness(deadline) ?? time(deadline));
   return card('Tenants', [
     table(tenants, ({tenant}) => tenant ?? '', {
       Tenant: ['lead', ({tenant, held}) =>
-        stacked(tenant === null ? h('span.muted', 'No tenant') : name(tenant), held && `Waits for ${WAITS[held]}`)],
+        stacked(tenant === null ? h('span.muted', 'No tenant') : h('a', {href: href('jobs', {queue: found.name, tenant})}, name(tenant)), held && `Waits for ${WAITS[held]}`)],
       'Ready jobs': ['figure', ({jobs}) => number(jobs)],
       'Ready items': ['figure', ({items}) => number(items)],
       'In flight': ['figure', (tenant) => number(tenant.in_flight)],

@@ -1,13 +1,13 @@
 // The cluster's workers, by pool.
-import {readWorkers} from './cluster.js';
+import {commandKnown, readWorkers} from './cluster.js';
 import {h} from './dom.js';
 import {count, number, sum} from './format.js';
-import {card, code, empty, heading, meter, pill, queueLink, stacked, table} from './parts.js';
+import {card, code, commandText, empty, heading, meter, pill, queueLink, stacked, table} from './parts.js';
 
 export const workers = {
   section: 'Workers',
   title: () => 'Workers',
-  load: readWorkers,
+  load: async (parameters, cluster) => (await Promise.all([readWorkers(), commandKnown(cluster)]))[0],
 
   render(all) {
     const pools = [...Map.groupBy(all, (worker) => worker.pool)].map(([pool, members]) => {
@@ -17,8 +17,8 @@ export const workers = {
     return [
       heading('Workers', 'Every worker heard from in the last three seconds, and how busy it was. Each HTTP take stream counts as one.'),
       all.length ? pools : h('section.card', empty('No worker is connected',
-        h('p', 'Jobs wait, and batches fill, until one asks for work. To start one that prints each job:'),
-        code('sheaf work', 'Command'))),
+        h('p', 'Jobs wait, and batches fill, until one asks for work. To start one that runs a program for each job of a queue:'),
+        code(`${commandText('work --queues QUEUE')} -- PROGRAM`, 'Command'))),
     ];
   },
 };

@@ -42,8 +42,11 @@ import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Range;
+import dev.sheaf.protocol.internal.wire.Rank;
+import dev.sheaf.protocol.internal.wire.Ranking;
 import dev.sheaf.protocol.internal.wire.Reply;
 import dev.sheaf.protocol.internal.wire.Request;
+import dev.sheaf.protocol.internal.wire.Resend;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Scanned;
 import dev.sheaf.protocol.internal.wire.Status;
@@ -280,6 +283,10 @@ public final class Messages {
             new Command.Aside(Command.Aside.Verb.REPLAY, serial),
             new Command.Tenants("q"),
             new Command.Cron(new CronCommand.PutGroup("yearly", StoredJobs.SCHEDULE)),
+            new Command.RankJobs(
+                FILTER, new Ranking(true, true, new Rank(START, ID), 26, "boom", true), 4),
+            new Command.Resends(List.of("0-1-2")),
+            new Command.MarkResend("0-1-2", 3, new Resend(START, ID)),
             new Command.PayloadsInUse(List.of("p")),
             new Command.ListJobs(FILTER, 4, false, 50, true),
             new Command.Sweep(Command.Sweep.Action.DELETE, FILTER, 4, Long.MAX_VALUE))) {
@@ -330,12 +337,20 @@ public final class Messages {
                 List.of(new TenantView("t", 1, 2, 3, START, 4, WaitReason.THROTTLE))),
             new Answer.PayloadsInUse(List.of("p")),
             new Answer.Crons(List.of(new GroupView("yearly", "UTC", pause, List.of(entry))), true),
+            new Answer.Ranked(
+                List.of(new Rank(START, ID)),
+                List.of(new Ranking.Group("boom", 2, START)),
+                4,
+                new Scanned(5, 2, 0, 0)),
+            new Answer.Resends(List.of(new Resend(START, ID), Resend.NONE)),
             new Answer.Behind(1_500))) {
       if (caller.protocol() == Versioned.FIRST
           && (answer instanceof Answer.AsideRecords
               || answer instanceof Answer.PayloadsInUse
               || answer instanceof Answer.Tenants
               || answer instanceof Answer.Crons
+              || answer instanceof Answer.Ranked
+              || answer instanceof Answer.Resends
               || answer instanceof Answer.Behind)) {
         continue;
       }

@@ -12,6 +12,7 @@ import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Ranking;
 import dev.sheaf.protocol.internal.wire.Scanned;
 import dev.sheaf.protocol.internal.wire.TenantView;
 import java.util.List;
@@ -128,15 +129,27 @@ public final class JobQueries {
    */
   public CompletableFuture<SearchStep> search(
       JobFilter filter, @Nullable SearchCursor cursor, int limit, boolean payloads) {
+    return place(filter, cursor)
+        .thenCompose(from -> SearchStep.take(channel, filter, from, limit, payloads));
+  }
+
+  /**
+   * The next step of a ranking. {@code cursor} is that of the step before, or null for the first.
+   */
+  public CompletableFuture<RankingStep> rank(
+      JobFilter filter, Ranking ranking, @Nullable SearchCursor cursor) {
+    return place(filter, cursor)
+        .thenCompose(from -> RankingStep.take(channel, filter, ranking, from));
+  }
+
+  private CompletableFuture<SearchCursor> place(JobFilter filter, @Nullable SearchCursor cursor) {
     if (cursor != null && cursor.places().size() != channel.shards()) {
       throw SearchCursor.foreign();
     }
-    CompletableFuture<SearchCursor> place =
-        cursor != null
-            ? CompletableFuture.completedFuture(cursor)
-            : count(JobFilter.ALL)
-                .thenApply(total -> SearchCursor.start(total, channel.shards(), shards(filter)));
-    return place.thenCompose(from -> SearchStep.take(channel, filter, from, limit, payloads));
+    return cursor != null
+        ? CompletableFuture.completedFuture(cursor)
+        : count(JobFilter.ALL)
+            .thenApply(total -> SearchCursor.start(total, channel.shards(), shards(filter)));
   }
 
   public CompletableFuture<Long> count(JobFilter filter) {

@@ -2,15 +2,19 @@ package dev.sheaf.client.internal.query;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -32,8 +36,14 @@ public final class RejectedLog {
    * The last refusals, newest first.
    *
    * @param more whether there are older ones, left out for the limit or for their size
+   * @param ends for each partition, the offset before which the older ones lie
    */
-  public record Newest(List<Rejected> records, boolean more) {}
+  public record Newest(List<Rejected> records, boolean more, List<Long> ends) {
+    /** For {@link RejectedLog#cursor}. Safe in a URL. */
+    public String next() {
+      return ends.stream().map(String::valueOf).collect(Collectors.joining("."));
+    }
+  }
 
   private final KafkaClients kafka;
 
@@ -41,8 +51,24 @@ public final class RejectedLog {
     this.kafka = kafka;
   }
 
+  /** Reads what {@link Newest#next} wrote; null is the first page. Throws {@link Refusal}. */
+  public static List<Long> cursor(@Nullable String text) {
+    try {
+      return text == null
+          ? List.of()
+          : Stream.of(text.split("\\.", -1)).map(Long::valueOf).toList();
+    } catch (NumberFormatException e) {
+      throw Refusal.of("before", Json.quote(String.valueOf(text)) + " is not a page of refusals");
+    }
+  }
+
   /** Blocks for at most the connection's timeout. Throws {@link SheafException}. */
   public Newest newest(int limit) {
+    return newest(limit, List.of());
+  }
+
+  /** Likewise, for the page that follows the one with these {@link Newest#ends}. */
+  public Newest newest(int limit, List<Long> before) {
     String topic = kafka.topics().rejected();
     Supplier<Duration> timeLeft = kafka.countdown("refused enqueues");
     List<TopicPartition> partitions =
@@ -55,12 +81,18 @@ public final class RejectedLog {
     try {
       Search search = new Search(consumer, limit, timeLeft);
       Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, timeLeft.get());
-      consumer
-          .endOffsets(partitions, timeLeft.get())
-          .forEach(
-              (partition, end) ->
-                  search.readBack(partition, starts.getOrDefault(partition, 0L), end));
-      return search.result();
+      Map<TopicPartition, Long> latest = consumer.endOffsets(partitions, timeLeft.get());
+      List<Long> ends = new ArrayList<>();
+      for (TopicPartition partition : partitions) {
+        int index = partition.partition();
+        long end =
+            Math.min(
+                latest.getOrDefault(partition, 0L),
+                index < before.size() ? before.get(index) : Long.MAX_VALUE);
+        ends.add(end);
+        search.readBack(partition, starts.getOrDefault(partition, 0L), end);
+      }
+      return search.result(ends);
     } catch (KafkaException e) {
       throw kafka.explain(e);
     } finally {
@@ -73,7 +105,7 @@ public final class RejectedLog {
     try {
       if (Json.parse(value, 0, value.length) instanceof ObjectNode json
           && json.path("error").isTextual()) {
-        return new Rejected(record.timestamp(), json);
+        return new Rejected(record.partition(), record.offset(), record.timestamp(), json);
       }
       return foreign(record);
     } catch (IOException e) {
@@ -84,7 +116,10 @@ public final class RejectedLog {
   private static Rejected foreign(ConsumerRecord<byte[], byte[]> record) {
     String where = "offset " + record.offset() + " of " + record.topic() + "-" + record.partition();
     return new Rejected(
-        record.timestamp(), Json.object().put("error", where + " was not written by Sheaf"));
+        record.partition(),
+        record.offset(),
+        record.timestamp(),
+        Json.object().put("error", where + " was not written by Sheaf"));
   }
 
   /** Keeps the newest records that it has been shown, within the limits. */
@@ -151,10 +186,15 @@ public final class RejectedLog {
       return newestDropped != null && OLDEST_FIRST.compare(record, newestDropped) <= 0;
     }
 
-    Newest result() {
+    Newest result(List<Long> ends) {
+      kept.forEach(
+          record ->
+              ends.set(
+                  record.partition(), Math.min(ends.get(record.partition()), record.offset())));
       return new Newest(
           kept.stream().sorted(OLDEST_FIRST.reversed()).map(RejectedLog::parse).toList(),
-          newestDropped != null);
+          newestDropped != null,
+          ends);
     }
   }
 }

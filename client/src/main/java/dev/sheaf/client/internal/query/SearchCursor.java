@@ -1,13 +1,17 @@
 package dev.sheaf.client.internal.query;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Scanned;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a search has come. Its caller holds it, so any instance can take the next step, and a
@@ -54,6 +58,34 @@ public record SearchCursor(long total, Scanned scanned, List<Long> places) {
             places.stream())
         .map(number -> Long.toString(number, 36))
         .collect(Collectors.joining("."));
+  }
+
+  /** Says how far the search has come, and what it has met. */
+  public ObjectNode putInto(ObjectNode json) {
+    return json.put("cursor", isFinished() ? null : text())
+        .put("progress", progress())
+        .put("matched", scanned.matched())
+        .put("scanned", scanned.jobs())
+        .put("total", total)
+        .put("large_payloads", scanned.large())
+        .put("filter_errors", scanned.failed());
+  }
+
+  /** The shards that are furthest from the oldest jobs go next, so newer jobs are found sooner. */
+  List<Integer> nextShards(int most) {
+    return IntStream.range(0, places.size())
+        .boxed()
+        .filter(shard -> places.get(shard) != Answer.FINISHED)
+        .sorted(Comparator.comparing(places::get, Comparator.<Long>reverseOrder()))
+        .limit(most)
+        .toList();
+  }
+
+  /** The cursor once a shard has done one more slice. */
+  SearchCursor after(int shard, long next, @Nullable Scanned slice) {
+    List<Long> moved = new ArrayList<>(places);
+    moved.set(shard, next);
+    return new SearchCursor(total, scanned.plus(slice), moved);
   }
 
   public boolean isFinished() {

@@ -5,14 +5,12 @@ import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobView;
-import dev.sheaf.protocol.internal.wire.Scanned;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 
 /**
  * One step of a search: a slice in each of a few shards. Unlike a listing, it gives matches as they
@@ -22,18 +20,12 @@ import java.util.stream.IntStream;
  */
 public record SearchStep(List<JobView> jobs, SearchCursor cursor) {
   /** Bounds a step's answer, and the time for which it keeps a stream thread from folding. */
-  private static final int SHARDS_AT_ONCE = 4;
+  static final int SHARDS_AT_ONCE = 4;
 
-  /** The shards that are furthest from the oldest jobs go next, so newer jobs are found sooner. */
   static CompletableFuture<SearchStep> take(
       Channel channel, JobFilter filter, SearchCursor from, int limit, boolean payloads) {
     List<Integer> shards =
-        IntStream.range(0, from.places().size())
-            .boxed()
-            .filter(shard -> from.places().get(shard) != Answer.FINISHED)
-            .sorted(Comparator.comparing(from.places()::get, Comparator.<Long>reverseOrder()))
-            .limit(limit == 0 ? SHARDS_AT_ONCE : Math.min(SHARDS_AT_ONCE, limit))
-            .toList();
+        from.nextShards(limit == 0 ? SHARDS_AT_ONCE : Math.min(SHARDS_AT_ONCE, limit));
     Map<Integer, CompletableFuture<Answer>> slices = new HashMap<>();
     for (int shard : shards) {
       long place = from.places().get(shard);
@@ -49,15 +41,13 @@ public record SearchStep(List<JobView> jobs, SearchCursor cursor) {
   private static SearchStep joined(
       SearchCursor from, Map<Integer, CompletableFuture<Answer>> slices) {
     List<JobView> jobs = new ArrayList<>();
-    List<Long> places = new ArrayList<>(from.places());
-    Scanned scanned = from.scanned();
+    SearchCursor cursor = from;
     for (Map.Entry<Integer, CompletableFuture<Answer>> slice : slices.entrySet()) {
       Answer.Page page = JobQueries.expect(Answer.Page.class, slice.getValue().join());
       jobs.addAll(page.jobs());
-      places.set(slice.getKey(), page.next());
-      scanned = scanned.plus(page.scanned());
+      cursor = cursor.after(slice.getKey(), page.next(), page.scanned());
     }
     jobs.sort(Comparator.comparing(JobView::id).reversed());
-    return new SearchStep(jobs, new SearchCursor(from.total(), scanned, places));
+    return new SearchStep(jobs, cursor);
   }
 }

@@ -63,6 +63,12 @@ final class Commands {
       return withJob(shard, patch.serial(), job -> Edits.answer(shard, job, patch.patch(), now));
     } else if (command instanceof Command.PatchAll all) {
       return Scans.with(shard, all.filter(), scan -> Scans.patch(shard, scan, all, now));
+    } else if (command instanceof Command.RankJobs rank) {
+      return Scans.with(shard, rank.filter(), scan -> Rankings.of(shard, scan, rank));
+    } else if (command instanceof Command.Resends resends) {
+      return Resends.read(shard, resends);
+    } else if (command instanceof Command.MarkResend mark) {
+      return Resends.mark(shard, mark, now);
     } else if (command instanceof Command.Aside aside) {
       return SetAside.answer(shard, aside, now);
     } else if (command instanceof Command.Cron cron) {

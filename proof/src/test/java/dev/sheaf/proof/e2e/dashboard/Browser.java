@@ -83,6 +83,19 @@ final class Browser implements AutoCloseable {
     post("/url", Map.of("url", url));
   }
 
+  void reload() {
+    post("/refresh", Map.of());
+  }
+
+  void back() {
+    post("/back", Map.of());
+  }
+
+  /** Waits until the selector matches just these texts, in this order. */
+  void seesOnly(String selector, List<String> texts) {
+    patiently().untilAsserted(() -> assertThat(text(selector)).isEqualTo(String.join(" ", texts)));
+  }
+
   /** Waits until the text of what the selector matches holds all of these. */
   void sees(String selector, String... texts) {
     patiently().untilAsserted(() -> assertThat(text(selector)).contains(texts));
@@ -100,12 +113,53 @@ final class Browser implements AutoCloseable {
     patiently().untilAsserted(() -> post(element(selector) + "/click", Map.of()));
   }
 
+  /**
+   * Both clicks land on the same spot of the screen, with {@code between} to let the page change
+   * under it. Returns once any request that the second click makes is over.
+   */
+  void doubleClick(String selector, Runnable between) {
+    String centre =
+        """
+        const target = document.querySelector(arguments[0]);
+        target.scrollIntoView({block: 'center'});
+        const box = target.getBoundingClientRect();
+        return [box.x + box.width / 2, box.y + box.height / 2]""";
+    patiently().untilAsserted(() -> element(selector));
+    JsonNode spot = run(centre, selector);
+    press(spot, 1);
+    between.run();
+    press(spot, 2);
+    patiently().until(() -> text("[aria-disabled]").isEmpty());
+  }
+
+  private void press(JsonNode spot, int count) {
+    for (String type : List.of("mousePressed", "mouseReleased")) {
+      devTools(
+          "Input.dispatchMouseEvent",
+          Map.of(
+              "type",
+              type,
+              "x",
+              spot.get(0),
+              "y",
+              spot.get(1),
+              "button",
+              "left",
+              "clickCount",
+              count));
+    }
+  }
+
+  private void devTools(String command, Map<String, ?> parameters) {
+    post("/goog/cdp/execute", Map.of("cmd", command, "params", parameters));
+  }
+
   void type(String selector, String keys) {
     patiently().untilAsserted(() -> post(element(selector) + "/value", Map.of("text", keys)));
   }
 
   void clear(String selector) {
-    post(element(selector) + "/clear", Map.of());
+    patiently().untilAsserted(() -> post(element(selector) + "/clear", Map.of()));
   }
 
   /** Runs a function's body in the page, and waits for the promise that it may return. */
@@ -116,8 +170,7 @@ final class Browser implements AutoCloseable {
   void emulateWidth(int pixels) {
     Map<String, Object> screen =
         Map.of("width", pixels, "height", 0, "deviceScaleFactor", 0, "mobile", false);
-    post(
-        "/goog/cdp/execute", Map.of("cmd", "Emulation.setDeviceMetricsOverride", "params", screen));
+    devTools("Emulation.setDeviceMetricsOverride", screen);
   }
 
   /** Script errors and breaches of the content policy since the last call. */

@@ -42,6 +42,18 @@ public final class Utf8 {
     return cut.length() == text.length() ? text : cut + "...";
   }
 
+  /** Like {@link #cut}, but keeps the start and the end, with dots for what is left out. */
+  public static String cutMiddle(String text, int maxBytes) {
+    if (cut(text, maxBytes).length() == text.length()) {
+      return text;
+    }
+    String gap = " ... ";
+    String start = cut(text, (maxBytes - gap.length()) / 2);
+    int room = maxBytes - gap.length() - length(start);
+    StringBuilder last = new StringBuilder(text.substring(Math.max(0, text.length() - maxBytes)));
+    return start + gap + new StringBuilder(cut(last.reverse().toString(), room)).reverse();
+  }
+
   public static boolean isValid(byte[] bytes, int offset, int length) {
     for (int i = offset; i < offset + length; i++) {
       if (bytes[i] < 0) {

@@ -77,6 +77,13 @@ public sealed interface Answer {
   /** Groups of schedules. With {@code more}, others may follow the last one. */
   record Crons(List<GroupView> groups, boolean more) implements Answer {}
 
+  /** The first matches of a slice, in order, and the groups of them all. */
+  record Ranked(List<Rank> first, List<Ranking.Group> groups, long next, Scanned scanned)
+      implements Answer {}
+
+  /** One for each refusal that was asked about. */
+  record Resends(List<Resend> resends) implements Answer {}
+
   /** Sent unasked to {@link Caller#EVERYONE}, each second while enqueues wait this long. */
   record Behind(long intakeDelayMs) implements Answer {}
 }

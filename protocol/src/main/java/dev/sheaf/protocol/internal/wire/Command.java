@@ -82,6 +82,20 @@ public sealed interface Command {
   /** About the shard's schedules. */
   record Cron(CronCommand command) implements Command {}
 
+  /**
+   * One slice of a ranking, from serial {@code from} downwards. Answered by {@link Answer.Ranked}.
+   */
+  record RankJobs(JobFilter filter, Ranking ranking, long from) implements Command {}
+
+  /** Which of these refusals were sent again. Answered by {@link Answer.Resends}. */
+  record Resends(List<String> refusals) implements Command {}
+
+  /**
+   * Replaces a refusal's mark. Answered by {@link Answer.Done}, or by {@link Answer.Conflict} if
+   * the time of the mark that is there is not {@code seenAt}.
+   */
+  record MarkResend(String refusal, long seenAt, Resend resend) implements Command {}
+
   /** About the records that the shard has set aside. */
   record Aside(Verb verb, long serial) implements Command {
     public enum Verb {

@@ -85,7 +85,7 @@ public final class HttpApi implements AutoCloseable {
     TakeRoutes takes = new TakeRoutes(gateway.kafka(), queries);
     closers.push(takes::close);
 
-    DashboardRoutes dashboard = new DashboardRoutes(gateway.kafka(), queries);
+    DashboardRoutes dashboard = new DashboardRoutes(gateway.kafka(), channel);
     closers.push(dashboard::close);
 
     ConfigRoutes config = new ConfigRoutes(gateway.kafka());

@@ -6,6 +6,7 @@ import dev.sheaf.protocol.internal.wire.ErrorView;
 import dev.sheaf.protocol.internal.wire.v1.V1Values;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Jobs' last errors. They are stored apart, so that a job's own entry stays small. */
 public final class Errors {
@@ -31,6 +32,10 @@ public final class Errors {
     return kept(job)
         .mapToObj(number -> decode(requireNonNull(store.get(key(job, number)))))
         .toList();
+  }
+
+  public @Nullable ErrorView last(StoredJob job) {
+    return job.errors == 0 ? null : decode(requireNonNull(store.get(key(job, job.errors - 1))));
   }
 
   public void clear(StoredJob job) {

@@ -78,6 +78,15 @@ public final class Query {
     return (int) value;
   }
 
+  /** Epoch milliseconds, or 0 if the parameter is absent. */
+  public long time(String name) {
+    String text = values.getOrDefault(name, "0");
+    if (!text.matches("[0-9]{1,15}")) {
+      throw invalid(name + " must be a time in epoch milliseconds, not " + Json.quote(text));
+    }
+    return Long.parseLong(text);
+  }
+
   /** The first of {@code choices} is the default. */
   public String choice(String name, List<String> choices) {
     return oneOf(name, values.getOrDefault(name, choices.get(0)), choices);

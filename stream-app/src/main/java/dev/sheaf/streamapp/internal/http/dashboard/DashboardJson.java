@@ -2,12 +2,17 @@ package dev.sheaf.streamapp.internal.http.dashboard;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.client.Connection;
 import dev.sheaf.client.internal.query.QueueTotals;
 import dev.sheaf.client.internal.query.Rejected;
 import dev.sheaf.client.internal.query.RejectedLog;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
+import dev.sheaf.protocol.internal.wire.ErrorCause;
+import dev.sheaf.protocol.internal.wire.ErrorView;
+import dev.sheaf.protocol.internal.wire.JobJson;
 import dev.sheaf.protocol.internal.wire.QueueView;
+import dev.sheaf.protocol.internal.wire.Resend;
 import dev.sheaf.protocol.internal.wire.Status;
 import dev.sheaf.protocol.internal.wire.WaitReason;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
@@ -23,7 +28,10 @@ final class DashboardJson {
   static final int MAX_ENQUEUE_CHARS = 16_384;
 
   private static final List<String> REFUSAL_FIELDS =
-      List.of("error", "field", "partition", "offset", "enqueue", "enqueue_base64");
+      List.of(
+          "error", "field", "source", "topic", "partition", "offset", "enqueue", "enqueue_base64");
+
+  private static final List<String> DEFAULT_BROKERS = List.of("localhost:9092", "127.0.0.1:9092");
 
   private DashboardJson() {}
 
@@ -89,11 +97,41 @@ final class DashboardJson {
     return body;
   }
 
-  static ObjectNode rejected(RejectedLog.Newest newest) {
-    ObjectNode body = Json.object().put("more", newest.more());
+  static ObjectNode errors(List<ErrorView> errors) {
+    ObjectNode body = Json.object();
+    errors.stream()
+        .map(error -> JobJson.error(error).put("cause", ErrorCause.line(error.failure())))
+        .forEach(body.putArray("errors")::add);
+    return body;
+  }
+
+  /** The words before and after a subcommand that make it reach this service. */
+  static ObjectNode command(String name, Connection connection) {
+    ObjectNode json = Json.object().put("name", name);
+    ArrayNode flags = json.putArray("flags");
+    if (!DEFAULT_BROKERS.contains(connection.bootstrapServers())) {
+      flags.add("--bootstrap-server").add(connection.bootstrapServers());
+    }
+    if (!connection.namespace().equals("sheaf")) {
+      flags.add("--namespace").add(connection.namespace());
+    }
+    return json;
+  }
+
+  static ObjectNode resend(Resend resend) {
+    ObjectNode json = Json.object().put("at", resend.at());
+    return resend.job() == null ? json : json.put("job", resend.job().toString());
+  }
+
+  /** {@code resends} has one for each record. */
+  static ObjectNode rejected(RejectedLog.Newest newest, List<Resend> resends) {
+    ObjectNode body = Json.object().put("next", newest.more() ? newest.next() : null);
     ArrayNode records = body.putArray("rejected");
     for (Rejected record : newest.records()) {
-      ObjectNode json = records.addObject().put("at", record.timestamp());
+      Resend resend = resends.get(records.size());
+      ObjectNode json =
+          records.addObject().put("place", record.place()).put("at", record.timestamp());
+      json.set("resend", resend(resend));
       json.put("truncated", record.json().path("truncated").asBoolean());
       // All as text: other programs may write to the topic too.
       for (String field : REFUSAL_FIELDS) {

@@ -3,6 +3,8 @@ package dev.sheaf.streamapp.internal.http.dashboard;
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.Threads;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -20,18 +22,16 @@ final class SharedRead<T> implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(1);
 
   private final String what;
-  private final Supplier<T> read;
   private final Duration limit;
   private final Runnable release;
   private final Duration linger;
   private final ScheduledThreadPoolExecutor thread;
-  private @Nullable CompletableFuture<T> running;
+  private final Map<Object, CompletableFuture<T>> reads = new HashMap<>();
   private @Nullable Future<?> releasing;
 
   /** {@code release} runs on the reading thread, once nobody has asked for {@code linger}. */
-  SharedRead(String what, Supplier<T> read, Duration limit, Runnable release, Duration linger) {
+  SharedRead(String what, Duration limit, Runnable release, Duration linger) {
     this.what = what;
-    this.read = read;
     this.limit = limit;
     this.release = release;
     this.linger = linger;
@@ -41,13 +41,14 @@ final class SharedRead<T> implements AutoCloseable {
     thread.allowCoreThreadTimeOut(true);
   }
 
-  synchronized CompletableFuture<T> get() {
+  /** Reads with equal keys give the same. */
+  synchronized CompletableFuture<T> get(Object key, Supplier<T> read) {
     if (thread.isShutdown()) {
       throw new UnavailableException("this instance is stopping", null);
     }
-    if (running == null || running.isDone()) {
-      running = CompletableFuture.supplyAsync(read, thread);
-    }
+    reads.values().removeIf(Future::isDone);
+    CompletableFuture<T> running =
+        reads.computeIfAbsent(key, unused -> CompletableFuture.supplyAsync(read, thread));
     releaseIn(linger);
     return running
         .copy()

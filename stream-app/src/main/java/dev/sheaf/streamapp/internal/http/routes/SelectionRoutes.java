@@ -64,17 +64,9 @@ public final class SelectionRoutes {
             query.choice("payloads", List.of("true", "false")).equals("true"))
         .thenApply(
             step -> {
-              SearchCursor next = step.cursor();
               ObjectNode body = Json.object();
               step.jobs().stream().map(HttpJob::of).forEach(body.putArray("jobs")::add);
-              return Response.ok(
-                  body.put("cursor", next.isFinished() ? null : next.text())
-                      .put("progress", next.progress())
-                      .put("matched", next.scanned().matched())
-                      .put("scanned", next.scanned().jobs())
-                      .put("total", next.total())
-                      .put("large_payloads", next.scanned().large())
-                      .put("filter_errors", next.scanned().failed()));
+              return Response.ok(step.cursor().putInto(body));
             });
   }
 

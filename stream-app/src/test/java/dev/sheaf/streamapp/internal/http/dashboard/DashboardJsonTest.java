@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.internal.query.Rejected;
 import dev.sheaf.client.internal.query.RejectedLog;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Resend;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,10 +17,16 @@ class DashboardJsonTest {
     String start = "a".repeat(DashboardJson.MAX_ENQUEUE_CHARS - 1);
     List<Rejected> records =
         Stream.of(start + "b", start + "🌾")
-            .map(text -> new Rejected(1, Json.object().put("error", "no").put("enqueue", text)))
+            .map(
+                text ->
+                    new Rejected(0, 0, 1, Json.object().put("error", "no").put("enqueue", text)))
             .toList();
 
-    JsonNode shown = DashboardJson.rejected(new RejectedLog.Newest(records, false)).get("rejected");
+    JsonNode shown =
+        DashboardJson.rejected(
+                new RejectedLog.Newest(records, false, List.of()),
+                List.of(Resend.NONE, Resend.NONE))
+            .get("rejected");
 
     assertThat(shown.get(0).get("truncated").asBoolean()).isFalse();
     assertThat(shown.get(1).get("truncated").asBoolean()).isTrue();

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class SharedReadTest {
@@ -21,12 +20,18 @@ class SharedReadTest {
   @Test
   void viewersShareTheReadInProgressButNeverAnOldAnswer() {
     try (SharedRead<Integer> shared = shared(PATIENCE, Duration.ofDays(1))) {
-      CompletableFuture<Integer> first = shared.get();
-      CompletableFuture<Integer> second = shared.get();
+      CompletableFuture<Integer> first = shared.get("all", this::read);
+      CompletableFuture<Integer> second = shared.get("all", this::read);
+      CompletableFuture<Integer> another = shared.get("another page", this::read);
       gate.complete(null);
 
-      assertThat(List.of(first.join(), second.join(), shared.get().join()))
-          .containsExactly(1, 1, 2);
+      assertThat(
+              List.of(
+                  first.join(),
+                  second.join(),
+                  another.join(),
+                  shared.get("all", this::read).join()))
+          .containsExactly(1, 1, 2, 3);
       assertThat(released).isNotDone();
     }
     assertThat(released).succeedsWithin(PATIENCE);
@@ -36,7 +41,7 @@ class SharedReadTest {
   void releasesOnceNobodyAsks() {
     gate.complete(null);
     try (SharedRead<Integer> shared = shared(PATIENCE, Duration.ofMillis(1))) {
-      assertThat(shared.get().join()).isEqualTo(1);
+      assertThat(shared.get("all", this::read).join()).isEqualTo(1);
 
       assertThat(released).succeedsWithin(PATIENCE);
       assertThat(reads).hasValue(1);
@@ -46,7 +51,7 @@ class SharedReadTest {
   @Test
   void readThatHangsIsUnavailable() {
     try (SharedRead<Integer> shared = shared(Duration.ZERO, Duration.ZERO)) {
-      assertThatThrownBy(shared.get()::join)
+      assertThatThrownBy(shared.get("all", this::read)::join)
           .hasCauseInstanceOf(UnavailableException.class)
           .hasMessageContaining("did not give the workers in time");
       gate.complete(null);
@@ -54,11 +59,11 @@ class SharedReadTest {
   }
 
   private SharedRead<Integer> shared(Duration limit, Duration linger) {
-    Supplier<Integer> read =
-        () -> {
-          gate.join();
-          return reads.incrementAndGet();
-        };
-    return new SharedRead<>("workers", read, limit, () -> released.complete(null), linger);
+    return new SharedRead<>("workers", limit, () -> released.complete(null), linger);
+  }
+
+  private int read() {
+    gate.join();
+    return reads.incrementAndGet();
   }
 }

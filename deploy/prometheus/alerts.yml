@@ -142,6 +142,16 @@ groups:
           summary: "{{ $value | humanize }} enqueue records wait to be folded."
           runbook_url: docs/operations.md#sheafintakelag
 
+      # A failover makes some ticks late, and is quiet.
+      - alert: SheafTicksLate
+        expr: sum by (job) (rate(sheaf_cron_ticks_total{job="sheaf", outcome="late"}[15m])) > 0
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: Schedules keep ticking late, so frequent ones may be skipping runs.
+          runbook_url: docs/operations.md#sheaftickslate
+
       - alert: SheafRecordsSetAside
         expr: sum by (job) (sheaf_set_aside_records{job="sheaf"}) > 0
         for: 1m

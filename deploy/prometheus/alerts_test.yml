@@ -296,6 +296,22 @@ tests:
     alert_rule_test:
       - {alertname: SheafIntakeLag, eval_time: 10m, exp_alerts: []}
 
+  - name: the late ticks of one failover are quiet, and ticks that stay late are not
+    interval: 1m
+    input_series:
+      - {series: 'sheaf_cron_ticks_total{job="sheaf", instance="a", outcome="late"}', values: 0x2 50x37 50+1x40}
+      - {series: 'sheaf_cron_ticks_total{job="sheaf", instance="a", outcome="on_time"}', values: 0+10x80}
+    alert_rule_test:
+      - {alertname: SheafTicksLate, eval_time: 15m, exp_alerts: []}
+      - {alertname: SheafTicksLate, eval_time: 38m, exp_alerts: []}
+      - alertname: SheafTicksLate
+        eval_time: 78m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: sheaf}
+            exp_annotations:
+              summary: Schedules keep ticking late, so frequent ones may be skipping runs.
+              runbook_url: docs/operations.md#sheaftickslate
+
   - name: records that are set aside are reported until they are gone
     interval: 1m
     input_series:

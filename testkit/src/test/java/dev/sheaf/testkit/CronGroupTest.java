@@ -113,6 +113,15 @@ class CronGroupTest {
   }
 
   @Test
+  void resetForgetsSchedules() {
+    group.put(CronEntry.of("e", "@hourly", JOB));
+    sheaf.reset();
+    sheaf.advance(Duration.ofHours(1));
+    assertThat(sheaf.jobs()).isEmpty();
+    assertThat(group.entries()).isEmpty();
+  }
+
+  @Test
   void mistakeInOneEntryChangesNothing() {
     sheaf.configure("types: {listed: {batch: {limit: 5, path: .ids}}}");
     List<CronStatus> before = group.put(CronEntry.of("kept", "@daily", JOB));

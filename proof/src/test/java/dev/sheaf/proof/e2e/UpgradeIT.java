@@ -3,9 +3,13 @@ package dev.sheaf.proof.e2e;
 import static dev.sheaf.proof.e2e.Sheaf.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.client.CronEntry;
 import dev.sheaf.client.Enqueue;
+import dev.sheaf.client.SheafClient;
+import dev.sheaf.client.UnavailableException;
 import dev.sheaf.proof.formats.Messages;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Frame;
@@ -15,6 +19,7 @@ import dev.sheaf.protocol.internal.wire.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +35,12 @@ import org.junit.jupiter.api.io.TempDir;
 class UpgradeIT {
   private static final int NO_HISTORY = 3;
   private static final int SHARDS = 2;
+
+  /** Its first job holds the key for good, so that later ticks add none. */
+  private static final String TICK =
+      """
+      {"type":"t","queue":"stored","payload":"tick","unique_key":"tick","unique_while":"exists",
+       "retention":{"completed_ms":3600000}}""";
 
   @TempDir Path folder;
 
@@ -63,6 +74,16 @@ class UpgradeIT {
     List<JsonNode> stored = waitingJobs();
     assertThat(stored).hasSize(7);
 
+    // The old service takes no schedule that it would not run, and is none the worse for being
+    // asked.
+    CronEntry often = CronEntry.of("e", "* * * * * *", Enqueue.fromJson(TICK));
+    try (SheafClient client =
+        SheafClient.connect(sheaf.connection().timeout(Duration.ofSeconds(2)))) {
+      assertThatThrownBy(() -> client.cron("early").put(often))
+          .isInstanceOf(UnavailableException.class);
+    }
+    assertThat(waitingJobs()).hasSize(7);
+
     oldService.terminate().exitsWith(0);
     sheaf.produce(Records.job("open", "\"meanwhile\""));
     serve(Launched.ROOT.resolve("sheaf").toString());
@@ -83,6 +104,10 @@ class UpgradeIT {
     assertThat(payloads(oldWorker)).doesNotContain("\"paused\"");
     old("queues", "resume", "stored").exitsWith(0);
     eventually().until(() -> payloads(oldWorker).contains("\"paused\""));
+
+    assertThat(sheaf.client().crons()).isEmpty();
+    sheaf.client().cron("g").put(often);
+    eventually().until(() -> payloads(oldWorker).contains("\"tick\""));
 
     assertOldWorkerDisclaimsANewWorkersMail();
     List<String> ran = new CopyOnWriteArrayList<>();

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** This release beside a later one, as during an upgrade, and after one, as in a rollback. */
 class RollingUpgradeTest {
-  private static final String TAGGED_TABLES = "MJEQOAN";
+  private static final String TAGGED_TABLES = "MJEQOANWY";
   private static final String UNKNOWN =
       "a record needs \"!tenant\", which this build of Sheaf does not know; run the newer release that wrote it";
 
@@ -62,7 +62,7 @@ class RollingUpgradeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"M", "J", "E", "Q", "O", "A"})
+  @ValueSource(strings = {"M", "J", "E", "Q", "O", "A", "W", "Y"})
   void rollbackAfterANeededTagWasStoredStopsAndChangesNothing(String table) {
     OneShard service = leftByALaterRelease(NEEDED, table);
     assertThatThrownBy(

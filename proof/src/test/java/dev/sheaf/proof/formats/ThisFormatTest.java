@@ -13,6 +13,7 @@ import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.proof.input.OneShard;
+import dev.sheaf.protocol.internal.cron.CronCommand;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.Frame;
@@ -52,6 +53,14 @@ class ThisFormatTest {
   @Test
   void noTagIsRenamedRetypedOrRemoved() throws ClassNotFoundException {
     assertThat(Tags.all()).containsAll(files.tags());
+  }
+
+  /** A group that moved would tick on in its old shard, where no command finds it. */
+  @Test
+  void groupsOfSchedulesKeepTheirShards() {
+    assertThat(
+            Stream.of("reports", "default", "a/b é").map(name -> CronCommand.shardOf(name, 1_000)))
+        .containsExactly(176, 243, 903);
   }
 
   @Test

@@ -1,7 +1,9 @@
 package dev.sheaf.client.internal.query;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.protocol.internal.cron.CronCommand;
+import dev.sheaf.protocol.internal.cron.CronJson;
 import dev.sheaf.protocol.internal.cron.CronLimits;
 import dev.sheaf.protocol.internal.cron.EntryDefinition;
 import dev.sheaf.protocol.internal.cron.EntryView;
@@ -20,7 +22,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts, reads and changes schedules. A mistake is a {@link Refusal}, thrown at once or by the
+ * Puts, reads and changes schedules. A mistake is a {@code Refusal}, thrown at once or by the
  * future. Where a method takes an {@code entry}, null stands for the whole group, and otherwise the
  * group that comes back has only that entry.
  */
@@ -60,6 +62,12 @@ public final class CronQueries {
       String group, @Nullable String entry, boolean paused) {
     return ask(group, entry, new CronCommand.SetPaused(group, entry, paused))
         .thenApply(CronQueries::found);
+  }
+
+  /** Applies a merge patch of {@code paused}, and for a group of {@code timezone}. */
+  public CompletableFuture<Optional<GroupView>> patch(
+      String group, @Nullable String entry, JsonNode patch) {
+    return ask(group, entry, CronJson.readPatch(group, entry, patch)).thenApply(CronQueries::found);
   }
 
   /** Whether there was one. */

@@ -52,6 +52,9 @@ final class CronCommands {
     } else if (command instanceof CronCommand.SetPaused set) {
       setPaused(set.group(), set.entry(), set.paused());
       return read(set.group(), set.entry());
+    } else if (command instanceof CronCommand.SetZone set) {
+      new CronPuts(shard, set.group(), now).zone(set.timezone(), set.paused());
+      return read(set.group(), null);
     } else if (command instanceof CronCommand.Remove remove) {
       return remove(remove.group(), remove.entry()) ? new Answer.Done() : new Answer.NotFound();
     } else if (command instanceof CronCommand.ListGroups list) {

@@ -73,6 +73,15 @@ final class CronPuts {
     schedules.replace(name, entry.name(), earlier, entry);
   }
 
+  /** Does nothing if there is no such group. */
+  void zone(@Nullable String timezone, @Nullable Boolean paused) {
+    if (stored != null) {
+      List<EntryDefinition> entries =
+          schedules.entriesOf(name).stream().map(entry -> entry.view().definition()).toList();
+      group(new GroupDefinition(timezone, paused, entries));
+    }
+  }
+
   private Schedules.Entry made(
       EntryDefinition definition,
       Schedules.@Nullable Entry earlier,

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -73,6 +75,19 @@ class CronRoutesIT {
   }
 
   @Test
+  void patchedZoneMovesTheEntriesThatInheritIt() {
+    String own = yearly("own").replace("'job'", "'timezone':'Etc/GMT-1','job'");
+    send("PUT", "/crons/g", "{'entries':[%s,%s]}", yearly("inherits"), own).is(200);
+    assertThat(hoursOfNextTicks("{'timezone':'Asia/Tokyo','paused':true}")).containsExactly(15, 23);
+    send("PATCH", "/crons/g", "{'timezone':'Tokyo','paused':false}").fails(400, "Asia/Tokyo");
+    assertThat(hoursOfNextTicks("{}")).containsExactly(15, 23);
+    assertThat(hoursOfNextTicks("{'timezone':null}")).containsExactly(0, 23);
+    assertThat(api.get("/crons/g").is(200).get("paused").asBoolean()).isTrue();
+    send("PATCH", "/crons/g/entries/own", "{'timezone':'UTC'}").fails(400, "timezone");
+    send("PATCH", "/crons/none", "{'timezone':'UTC'}").is(404);
+  }
+
+  @Test
   void entriesAreChangedOneByOne() {
     String entry = "/crons/g/entries/x%2Fy";
     send("POST", "/crons/g/entries", yearly("x/y")).is(201);
@@ -128,6 +143,7 @@ class CronRoutesIT {
         .is(200);
     Sheaf.eventually().until(() -> api.count("queue=ticks") > 0);
     assertThat(api.get(path).is(200).has("last_enqueue_at")).isTrue();
+    assertThat(sheaf.metric("sheaf.cron.ticks")).isPositive();
   }
 
   @Test
@@ -160,6 +176,12 @@ class CronRoutesIT {
 
   private static Ran crons(String input, String args) {
     return Ran.of(sheaf.environment(), input, ("crons " + args).split(" "));
+  }
+
+  private static List<Integer> hoursOfNextTicks(String patch) {
+    return send("PATCH", "/crons/g", patch).is(200).findValues("next_enqueue_at").stream()
+        .map(at -> Instant.ofEpochMilli(at.asLong()).atOffset(ZoneOffset.UTC).getHour())
+        .toList();
   }
 
   private static String yearly(String name) {

@@ -30,6 +30,10 @@ public sealed interface CronCommand {
   /** Pauses or resumes. */
   record SetPaused(String group, @Nullable String entry, boolean paused) implements CronCommand {}
 
+  /** Gives a group another zone, or with null none. It pauses or resumes it too, if asked. */
+  record SetZone(String group, @Nullable String timezone, @Nullable Boolean paused)
+      implements CronCommand {}
+
   /** Answered by {@link Answer.Done} if there was one. */
   record Remove(String group, @Nullable String entry) implements CronCommand {}
 

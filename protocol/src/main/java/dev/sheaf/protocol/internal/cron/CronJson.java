@@ -7,6 +7,7 @@ import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,9 +64,19 @@ public final class CronJson {
         named, expression, fields.text(TIMEZONE), paused(fields), Json.text(job));
   }
 
-  /** The body of a request to pause or resume. Null if it asks for neither. */
-  public static @Nullable Boolean readPatch(JsonNode json) {
-    return paused(fields("the body", json, List.of(PAUSED)));
+  /** What a merge patch asks of the group, or of its {@code entry}. Only a group takes a zone. */
+  public static CronCommand readPatch(String group, @Nullable String entry, JsonNode json) {
+    Fields fields =
+        fields("the body", json, entry == null ? List.of(PAUSED, TIMEZONE) : List.of(PAUSED));
+    Boolean paused = paused(fields);
+    if (entry == null && json.has(TIMEZONE)) {
+      String zone = fields.text(TIMEZONE);
+      Optional.ofNullable(zone).ifPresent(CronZones::named);
+      return new CronCommand.SetZone(group, zone, paused);
+    }
+    return paused == null
+        ? new CronCommand.Read(group, entry)
+        : new CronCommand.SetPaused(group, entry, paused);
   }
 
   public static ObjectNode of(GroupView group) {

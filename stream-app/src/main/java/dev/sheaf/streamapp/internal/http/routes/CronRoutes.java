@@ -3,12 +3,14 @@ package dev.sheaf.streamapp.internal.http.routes;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.query.CronQueries;
 import dev.sheaf.protocol.internal.cron.CronJson;
+import dev.sheaf.protocol.internal.cron.GroupView;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.http.call.Call;
 import dev.sheaf.streamapp.internal.http.call.HttpFailure;
 import dev.sheaf.streamapp.internal.http.call.Response;
 import dev.sheaf.streamapp.internal.http.call.Route;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +32,13 @@ public final class CronRoutes {
             "/crons",
             call -> crons.deleteAll().thenApply(n -> Response.ok(Json.object().put("deleted", n)))),
         Route.put(GROUP, this::putGroup),
-        Route.read(GROUP, call -> show(call, null, null)),
-        Route.patch(GROUP, call -> show(call, null, CronJson.readPatch(call.body()))),
+        Route.read(GROUP, call -> show(call, null)),
+        Route.patch(GROUP, call -> patch(call, null)),
         Route.delete(GROUP, call -> delete(call, null)),
         Route.post(GROUP + "/entries", call -> putEntry(call, null)),
         Route.put(ENTRY, call -> putEntry(call, call.path("entry"))),
-        Route.read(ENTRY, call -> show(call, call.path("entry"), null)),
-        Route.patch(ENTRY, call -> show(call, call.path("entry"), CronJson.readPatch(call.body()))),
+        Route.read(ENTRY, call -> show(call, call.path("entry"))),
+        Route.patch(ENTRY, call -> patch(call, call.path("entry"))),
         Route.delete(ENTRY, call -> delete(call, call.path("entry"))));
   }
 
@@ -60,16 +62,19 @@ public final class CronRoutes {
         .thenApply(entry -> Response.of(name == null ? 201 : 200, CronJson.of(entry)));
   }
 
-  /** Pauses or resumes it first, unless {@code paused} is null. */
-  private CompletableFuture<Response> show(
-      Call call, @Nullable String entry, @Nullable Boolean paused) {
+  private CompletableFuture<Response> show(Call call, @Nullable String entry) {
     String name = call.path("name");
-    return (paused == null ? crons.get(name, entry) : crons.setPaused(name, entry, paused))
-        .thenApply(found -> found.orElseThrow(() -> missing(name, entry)))
-        .thenApply(
-            group ->
-                Response.ok(
-                    entry == null ? CronJson.of(group) : CronJson.of(group.entries().get(0))));
+    return crons.get(name, entry).thenApply(found -> shown(found, name, entry));
+  }
+
+  private CompletableFuture<Response> patch(Call call, @Nullable String entry) {
+    String name = call.path("name");
+    return crons.patch(name, entry, call.body()).thenApply(found -> shown(found, name, entry));
+  }
+
+  private static Response shown(Optional<GroupView> found, String name, @Nullable String entry) {
+    GroupView group = found.orElseThrow(() -> missing(name, entry));
+    return Response.ok(entry == null ? CronJson.of(group) : CronJson.of(group.entries().get(0)));
   }
 
   private CompletableFuture<Response> delete(Call call, @Nullable String entry) {

@@ -7,11 +7,8 @@ import dev.sheaf.client.internal.send.Channel;
 import dev.sheaf.client.internal.send.ViewedEntry;
 import dev.sheaf.protocol.internal.cron.CronZones;
 import dev.sheaf.protocol.internal.cron.GroupDefinition;
-import dev.sheaf.protocol.internal.enqueue.Refusal;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,12 +46,12 @@ public final class CronGroup {
 
   /** Makes or replaces one entry, and leaves the others. It makes the group if there is none. */
   public void putEntry(CronEntry entry) {
-    ask(() -> crons.put(name, entry.definition(), false));
+    Channel.ask(() -> crons.put(name, entry.definition(), false));
   }
 
   /** In the order in which they were put. Empty if there is no such group. */
   public List<CronStatus> entries() {
-    return ask(() -> crons.get(name, null)).map(ViewedEntry::allOf).orElse(List.of());
+    return Channel.ask(() -> crons.get(name, null)).map(ViewedEntry::allOf).orElse(List.of());
   }
 
   /** Lets the group's ticks pass, and says whether there is such a group. */
@@ -79,29 +76,21 @@ public final class CronGroup {
 
   /** Deletes the group, and says whether there was one. The jobs that it has enqueued stay. */
   public boolean delete() {
-    return ask(() -> crons.delete(name, null));
+    return Channel.ask(() -> crons.delete(name, null));
   }
 
   /** Likewise for one entry. */
   public boolean delete(String entry) {
-    return ask(() -> crons.delete(name, requireNonNull(entry)));
+    return Channel.ask(() -> crons.delete(name, requireNonNull(entry)));
   }
 
   private List<CronStatus> replace(@Nullable String zone, List<CronEntry> entries) {
     GroupDefinition group =
         new GroupDefinition(zone, null, entries.stream().map(CronEntry::definition).toList());
-    return ViewedEntry.allOf(ask(() -> crons.put(name, group)));
+    return ViewedEntry.allOf(Channel.ask(() -> crons.put(name, group)));
   }
 
   private boolean setPaused(@Nullable String entry, boolean paused) {
-    return ask(() -> crons.setPaused(name, entry, paused)).isPresent();
-  }
-
-  private static <T> T ask(Supplier<CompletableFuture<T>> call) {
-    try {
-      return Channel.await(call.get());
-    } catch (Refusal refusal) {
-      throw new SheafException(refusal.getMessage(), refusal);
-    }
+    return Channel.ask(() -> crons.setPaused(name, entry, paused)).isPresent();
   }
 }

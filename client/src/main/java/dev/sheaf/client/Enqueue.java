@@ -183,23 +183,12 @@ public final class Enqueue {
    * times a random part of {@code jitter}. The defaults are 15 s, 4 and 30 s.
    */
   public Enqueue backoff(Duration base, double exponent, Duration jitter) {
-    ObjectNode changed = copy();
-    changed
-        .putObject("backoff")
-        .put("base_ms", base.toMillis())
-        .put("exponent", Double.isFinite(exponent) ? exponent : -1)
-        .put("jitter_ms", jitter.toMillis());
-    return with(changed);
+    return with(putBackoff(copy(), base, exponent, jitter));
   }
 
   /** How long a finished job can still be read. The defaults are no time at all, and 7 days. */
   public Enqueue retention(Duration completed, Duration dead) {
-    ObjectNode changed = copy();
-    changed
-        .putObject("retention")
-        .put("completed_ms", completed.toMillis())
-        .put("dead_ms", dead.toMillis());
-    return with(changed);
+    return with(putRetention(copy(), completed, dead));
   }
 
   /**
@@ -263,6 +252,21 @@ public final class Enqueue {
             settings == null || keys != null
                 ? Outgoing.of(sent(), now)
                 : settings.outgoing(json, now));
+  }
+
+  static ObjectNode putBackoff(ObjectNode json, Duration base, double exponent, Duration jitter) {
+    json.putObject("backoff")
+        .put("base_ms", base.toMillis())
+        .put("exponent", Double.isFinite(exponent) ? exponent : -1)
+        .put("jitter_ms", jitter.toMillis());
+    return json;
+  }
+
+  static ObjectNode putRetention(ObjectNode json, Duration completed, Duration dead) {
+    json.putObject("retention")
+        .put("completed_ms", completed.toMillis())
+        .put("dead_ms", dead.toMillis());
+    return json;
   }
 
   static <T> T checked(Supplier<T> step) {

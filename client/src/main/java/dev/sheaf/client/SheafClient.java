@@ -14,15 +14,16 @@ import dev.sheaf.client.internal.send.ViewedError;
 import dev.sheaf.client.internal.send.ViewedJob;
 import dev.sheaf.protocol.internal.config.ConfigDocument;
 import dev.sheaf.protocol.internal.config.ConfigFault;
-import dev.sheaf.protocol.internal.enqueue.JobPatch;
 import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
+import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.JobId;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -132,18 +133,18 @@ public final class SheafClient implements AutoCloseable {
     return found(ask(id, Command.Retry::new));
   }
 
+  /** All jobs, to be narrowed by filters and then read, counted or changed. */
+  public JobSelection jobs() {
+    return new JobSelection(new JobQueries(channel), JobFilter.ALL, Map.of());
+  }
+
   /**
-   * Changes a job by a JSON merge patch of {@code queue}, {@code ready_at}, {@code max_latency},
-   * {@code retry_limit}, {@code backoff} and {@code retention}, such as {@code {"queue":"urgent"}}.
-   * An open batch is sealed first, and a job in flight takes the change when its run ends. Empty if
-   * there is no such job.
+   * Changes a job, and returns it as it is then. Empty if there is no such job.
    *
-   * @throws InvalidEnqueueException if the patch is malformed
    * @throws SheafException if the job has finished, or if its keys forbid the change
    */
-  public Optional<JobInfo> edit(String id, String patch) {
-    JobPatch parsed = Enqueue.checked(() -> JobPatch.parse(patch));
-    return ask(id, serial -> new Command.Patch(serial, parsed)) instanceof Answer.Found found
+  public Optional<JobInfo> edit(String id, JobEdit edit) {
+    return ask(id, serial -> new Command.Patch(serial, edit.patch())) instanceof Answer.Found found
         ? Optional.of(ViewedJob.of(found.job()))
         : Optional.empty();
   }

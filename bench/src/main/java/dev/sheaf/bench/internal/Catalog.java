@@ -98,6 +98,8 @@ final class Catalog {
           new Contender("isolation", "beside_folds_ms", true, Isolation::folds),
           new Contender(
               "isolation", "beside_backlog_ms", true, run -> Isolation.backlog(run, 3_000_000)),
+          new Contender(
+              "search", "beside_search_ms", true, run -> Isolation.search(run, 1_000_000)),
           new Contender("disk", "disk_fold", run -> DiskGrowth.measure(run, FOLD)),
           new Contender("disk", "disk_real", run -> DiskGrowth.measure(run, REAL)),
           new Contender("disk", "disk_single", run -> DiskGrowth.measure(run, SINGLE)),
@@ -181,6 +183,7 @@ final class Catalog {
                 atMost("beside_timers_ms", 1_000, null),
                 atMost("beside_folds_ms", 1_000, null),
                 atMost("beside_backlog_ms", 1_000, null),
+                atMost("beside_search_ms", 1_000, null),
                 atLeast("limit_10000", GROWTH, "limit_100"),
                 atLeast("limit_10000_dedup", GROWTH, "limit_100_dedup"),
                 atLeast("latest_10000", GROWTH, "latest_100"),

@@ -102,22 +102,19 @@ final class Patcher {
   /** Lists the matches up to the newest, and then sends the command. */
   private void patch(JobId newest, JobFilter filter, JobPatch patch, Command command) {
     List<JobView> listed = new ArrayList<>();
-    long[] listedAt = {0};
     line.ask(
         newest.shard(),
         new Command.ListJobs(filter, newest.serial(), true, 2_000, false),
         answer -> {
-          listedAt[0] = time.now();
+          // Lost offsets make the shard answer both commands again.
+          listed.clear();
           listed.addAll(answer instanceof Answer.Page page ? page.jobs() : List.of());
         });
     line.ask(
         newest.shard(),
         command,
         answer -> {
-          if (time.now() != listedAt[0]) {
-            // Another commit answered it, so the jobs may have changed since they were listed.
-            listed.forEach(job -> mayHaveTaken(job.id()));
-          } else if (!(answer instanceof Answer.Conflict refused
+          if (!(answer instanceof Answer.Conflict refused
               && refused.message().contains("failed"))) {
             List<JobView> able = listed.stream().filter(job -> canTake(job, patch)).toList();
             Check.PATCH.require(
@@ -136,11 +133,6 @@ final class Patcher {
       return tally.count();
     }
     return answer instanceof Answer.Found ? 1 : 0;
-  }
-
-  private void mayHaveTaken(JobId id) {
-    history.patched(id.toString());
-    List.of(queues, notBefore, retryLimits).forEach(expected -> expected.remove(id));
   }
 
   private void took(JobId id, JobPatch patch) {

@@ -8,11 +8,14 @@ import dev.sheaf.engine.internal.stage.Store;
 import dev.sheaf.proof.check.Flight;
 import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.config.QueueLimits;
+import dev.sheaf.protocol.internal.enqueue.JobPatch;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.Frame;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Mail;
+import dev.sheaf.protocol.internal.wire.Request;
 import dev.sheaf.protocol.internal.wire.Result;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -241,6 +244,34 @@ final class PlantedBugs {
   private static Input with(Input input, byte[] value) {
     return new Input(
         input.topic(), input.partition(), input.offset(), input.timestamp(), value, input.caller());
+  }
+
+  /** A patch is answered as ever, but moves no job. */
+  static Bug dropsTheQueueOfAPatch() {
+    return onInput(
+        "commands",
+        input -> {
+          Request request = Request.decode(input.value());
+          if (!(request.command() instanceof Command.Patch sent)) {
+            return input;
+          }
+          JobPatch whole = sent.patch();
+          JobPatch rest =
+              new JobPatch(
+                  null,
+                  whole.readyAt(),
+                  whole.maxLatencyMs(),
+                  whole.retryLimit(),
+                  whole.backoff(),
+                  whole.completedMs(),
+                  whole.deadMs(),
+                  whole.resets());
+          return with(
+              input,
+              new Request(
+                      request.caller(), request.timeoutMs(), new Command.Patch(sent.serial(), rest))
+                  .encode());
+        });
   }
 
   /** Purges idempotency keys by the clock, whatever is still unread. */

@@ -78,6 +78,11 @@ class PlantedBugsTest {
   }
 
   @Test
+  void patchCatchesAJobThatStaysInItsQueue() {
+    assertCaught(Check.PATCH, PlantedBugs::dropsTheQueueOfAPatch);
+  }
+
+  @Test
   void uniqueKeyCatchesAHolderThatIsNotFound() {
     assertCaught(Check.UNIQUE_KEY, () -> PlantedBugs.onStore(key -> key[0] == 'U', key -> false));
   }

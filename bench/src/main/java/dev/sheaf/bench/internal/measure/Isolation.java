@@ -11,13 +11,17 @@ import dev.sheaf.bench.internal.rig.Rig;
 import dev.sheaf.bench.internal.rig.ServeProcess;
 import dev.sheaf.bench.internal.rig.Tally;
 import dev.sheaf.bench.internal.rig.Waiting;
+import dev.sheaf.client.JobSelection;
+import dev.sheaf.client.SheafClient;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.kafka.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -42,6 +46,10 @@ public final class Isolation implements AutoCloseable {
       """
       {"type":"count","queue":"%s","payload":{"n":1,"rows":[%s]},\
       "batch":{"key":"k","max_bytes":900000,"when":"true","fold":"$existing | .n += 1"}}""";
+  private static final String FULL_BATCH =
+      """
+      {"type":"push","queue":"bulk","payload":{"app":%d,"device_ids":[%s]},\
+      "batch":{"limit":10,"path":".device_ids"}}""";
 
   private final ContenderRun run;
   private final KafkaClients kafka;
@@ -51,7 +59,6 @@ public final class Isolation implements AutoCloseable {
   private final Tally tally = new Tally(MOST_URGENT);
   private final long[] sentAt = new long[MOST_URGENT];
   private int sent;
-  private int warmUp;
 
   private Isolation(ContenderRun run) throws IOException {
     this.run = run;
@@ -120,6 +127,37 @@ public final class Isolation implements AutoCloseable {
     }
   }
 
+  /**
+   * Beside searches of that many batches for one item, one search after another. Also reports how
+   * long each takes, a jq filter too, and the median latency with no search.
+   */
+  public static void search(ContenderRun run, int fullJobs) throws IOException {
+    int jobs = run.scaled(fullJobs);
+    try (Isolation rig = new Isolation(run)) {
+      rig.serve.awaitReady();
+      rig.crew.add(URGENT, rig.tally);
+      try (Loader loader = new Loader(rig.kafka);
+          SheafClient client = SheafClient.connect(rig.kafka.connection())) {
+        loader.load(0, jobs, Isolation::fullBatch).release();
+        rig.await("bulk", "ready", jobs);
+        String item = "device-" + (jobs / 2 * 10 + 3);
+        JobSelection contains = client.jobs().contains(item);
+        JobSelection filter = client.jobs().filter("any(.device_ids[]; . == \"" + item + "\")");
+
+        rig.beside(() -> rig.findOne("first", contains));
+        rig.measure(() -> IntStream.range(0, 3).forEach(i -> rig.findOne("contains", contains)));
+        Samples besideJq = rig.beside(() -> rig.findOne("filter", filter));
+        Samples atRest = rig.beside(() -> Waiting.pause(Duration.ofSeconds(10)));
+        Map.of("filter", besideJq, "at_rest", atRest)
+            .forEach(
+                (name, millis) -> {
+                  run.figures().add("search_" + name + "_median_ms", millis.median());
+                  run.figures().add("search_" + name + "_p99_ms", millis.percentile(99));
+                });
+      }
+    }
+  }
+
   @Override
   public void close() {
     producer.close(Duration.ZERO);
@@ -143,7 +181,6 @@ public final class Isolation implements AutoCloseable {
           fold("warm-folds", 5 * FOLDS_A_SECOND);
           await("warm", "ready", WARM_UP_JOBS);
         });
-    warmUp = sent;
   }
 
   private void fold(String queue, int folds) {
@@ -161,6 +198,24 @@ public final class Isolation implements AutoCloseable {
         "folds", folds + 1L, Duration.ofMillis(200), () -> serve.items(queue, "ready"));
   }
 
+  private static byte[] fullBatch(int job) {
+    return utf8(
+        FULL_BATCH.formatted(
+            job % 1_000,
+            IntStream.range(job * 10, job * 10 + 10)
+                .mapToObj(item -> "\"device-" + item + '"')
+                .collect(Collectors.joining(","))));
+  }
+
+  private void findOne(String name, JobSelection selection) {
+    long start = System.nanoTime();
+    long matches = selection.count();
+    if (matches != 1) {
+      throw new IllegalStateException("the search found " + matches + " jobs, not one");
+    }
+    run.figures().add("search_" + name + "_s", (System.nanoTime() - start) / 1e9);
+  }
+
   private void await(String queue, String status, int jobs) {
     Waiting.forCount(
         "jobs " + status, jobs, Duration.ofMillis(200), () -> serve.jobs(queue, status));
@@ -168,20 +223,16 @@ public final class Isolation implements AutoCloseable {
 
   private void measure(Runnable load) {
     long start = System.nanoTime();
-    beside(load);
-
-    Samples millis =
-        new Samples(
-            IntStream.range(warmUp, sent)
-                .mapToObj(item -> (tally.seenAt(item) - sentAt[item]) / 1e6)
-                .toList());
+    Samples millis = beside(load);
     run.report(millis.percentile(99));
     run.figures().add(run.key() + "_median", millis.median());
     run.figures().add(run.key() + "_worst", millis.max());
     run.figures().add(run.key() + "_load_s", (System.nanoTime() - start) / 1e9);
   }
 
-  private void beside(Runnable load) {
+  /** Returns the urgent jobs' latencies, in milliseconds. */
+  private Samples beside(Runnable load) {
+    int first = sent;
     CompletableFuture<Void> over =
         CompletableFuture.runAsync(load, task -> Threads.start("load", task));
     long next = System.nanoTime();
@@ -193,6 +244,10 @@ public final class Isolation implements AutoCloseable {
     } while (!over.isDone());
     over.join();
     tally.await(sent);
+    return new Samples(
+        IntStream.range(first, sent)
+            .mapToObj(item -> (tally.seenAt(item) - sentAt[item]) / 1e6)
+            .toList());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A failed send shows as a missing item.

@@ -54,7 +54,7 @@ abstract class Repair extends Inspection {
     boolean bulk = all || !filter.equals(JobFilter.ALL);
     require(
         bulk || !ids.isEmpty(),
-        "say which jobs: by id, with --queue, --type or --status, or --all");
+        "say which jobs: by id, with filters such as --queue or --contains, or --all");
     require(!bulk || ids.isEmpty(), "give ids or filters, not both");
     if (bulk) {
       checkBulk(filter);

@@ -3,6 +3,7 @@ package dev.sheaf.cli.internal.serve;
 import dev.sheaf.cli.internal.flags.FlagValues;
 import dev.sheaf.cli.internal.flags.RegistryFlag;
 import dev.sheaf.client.Connection;
+import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.streamapp.internal.http.HttpSettings;
 import dev.sheaf.streamapp.internal.http.tls.TlsFiles;
@@ -42,7 +43,8 @@ final class ServiceFlags {
   @Option(
       names = "--direct-queues",
       paramLabel = "QUEUE",
-      split = ",",
+      split = Names.COMMA,
+      splitSynopsisLabel = ",",
       description = "Queues whose jobs go to a plain topic, for ordinary consumer groups.")
   List<String> directQueues = List.of();
 

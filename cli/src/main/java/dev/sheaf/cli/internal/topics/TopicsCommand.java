@@ -5,6 +5,7 @@ import dev.sheaf.cli.internal.flags.FlagValues;
 import dev.sheaf.cli.internal.flags.KafkaFlags;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.engine.internal.stage.Layout;
+import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.topics.AccessPlan;
@@ -66,14 +67,16 @@ public final class TopicsCommand implements Callable<Integer> {
   @Option(
       names = "--direct-queues",
       paramLabel = "QUEUE",
-      split = ",",
+      split = Names.COMMA,
+      splitSynopsisLabel = ",",
       description = "As for serve.")
   List<String> directQueues = List.of();
 
   @Option(
       names = "--pools",
       paramLabel = "POOL",
-      split = ",",
+      split = Names.COMMA,
+      splitSynopsisLabel = ",",
       description = "Worker pools beside default.")
   List<String> pools = List.of();
 
@@ -98,7 +101,8 @@ public final class TopicsCommand implements Callable<Integer> {
   @Option(
       names = "--read-topics",
       paramLabel = "TOPIC",
-      split = ",",
+      split = Names.COMMA,
+      splitSynopsisLabel = ",",
       description = "Plan the ACLs for sources that read these topics.")
   List<String> readTopics = List.of();
 

@@ -6,6 +6,7 @@ import dev.sheaf.cli.internal.console.Words;
 import dev.sheaf.cli.internal.flags.FlagValues;
 import dev.sheaf.cli.internal.flags.KafkaFlags;
 import dev.sheaf.client.Connection;
+import dev.sheaf.protocol.internal.enqueue.Names;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.Outcome;
@@ -52,7 +53,8 @@ public final class WorkCommand implements Callable<Integer> {
   @Option(
       names = "--queues",
       paramLabel = "QUEUE",
-      split = ",",
+      split = Names.COMMA,
+      splitSynopsisLabel = ",",
       converter = FlagValues.AsName.class,
       description = "The queues to take jobs from. Default: all.")
   @Nullable List<String> queues;

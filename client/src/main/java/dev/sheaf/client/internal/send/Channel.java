@@ -3,6 +3,7 @@ package dev.sheaf.client.internal.send;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.Tracing;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.JobView;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +92,15 @@ public interface Channel extends AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new SheafException("interrupted while waiting for the Sheaf service", e);
+    }
+  }
+
+  /** Like {@link #await}, for the public API, which throws a refusal as its own exception. */
+  static <T> T ask(Supplier<CompletableFuture<T>> call) {
+    try {
+      return await(call.get());
+    } catch (Refusal refusal) {
+      throw new SheafException(refusal.getMessage(), refusal);
     }
   }
 

@@ -86,6 +86,51 @@ class InspectIT {
   }
 
   @Test
+  void itemIsFoundInItsBatchWhichIsMovedAndRun() {
+    String line =
+        "{\"type\":\"t\",\"queue\":\"haystack\",\"payload\":[\"%s\"],\"batch\":{\"limit\":2}}\n";
+    Ran.of(environment, line.repeat(4).formatted("d1", "d12", "d1234", "d123"), "enqueue")
+        .succeeded();
+
+    List<String> found = ids(run("jobs list --contains d123 --json"));
+    assertThat(found).hasSize(1);
+    assertThat(run("jobs edit " + found.get(0) + " --set queue=needle --set ready_at=null").out())
+        .isEqualTo("1 job patched\n");
+
+    Ran worked =
+        Ran.of(environment, "", "work", "--queues", "none, needle", "--max-jobs", "1").succeeded();
+    assertThat(worked.out()).contains("[\"d1234\",\"d123\"]");
+  }
+
+  @Test
+  void bulkEditSaysHowManyJobsItSkipped() {
+    enqueue("movable", 2, "");
+    String ordered = enqueue("movable", 1, ",\"order_key\":\"o\"").get(0);
+
+    Ran bulk = run("jobs edit --queue movable --json {\"queue\":\"moved\"}");
+
+    assertThat(bulk.out()).isEqualTo("{\"patched\":2}\n");
+    assertThat(bulk.err()).contains("Skipped 1 job");
+    assertThat(
+            Ran.of(environment, "", "jobs", "edit", ordered, "--set", "queue=moved")
+                .exitedWith(1)
+                .err())
+        .contains("has an order_key");
+  }
+
+  @Test
+  void listedJobsAreEnqueuedAgain() {
+    List<String> first = enqueue("twice", 2, ",\"tenant\":\"acme\"");
+    String listed = run("jobs list --queue twice --json").out();
+
+    assertThat(Ran.of(environment, listed, "enqueue").exitedWith(1).err()).contains("--from-jobs");
+    assertThat(ids(Ran.of(environment, listed, "enqueue", "--from-jobs").succeeded()))
+        .hasSize(2)
+        .doesNotContainAnyElementsOf(first);
+    assertThat(count("--queue twice --tenant acme")).isEqualTo(4);
+  }
+
+  @Test
   void bulkDeleteAsksFirst() {
     List<String> ids = enqueue("doomed", 4, "");
     enqueue("spared", 1, "");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonFault;
 import java.nio.charset.StandardCharsets;
@@ -57,9 +58,14 @@ public record JobPatch(
 
   /** Reads a merge patch as users write it. Throws {@link Refusal}. */
   public static JobPatch parse(String text) {
+    return parse(tree(text));
+  }
+
+  /** Throws {@link Refusal} unless the text is a JSON object. */
+  public static ObjectNode tree(String text) {
     byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
     try {
-      return parse(Json.parse(utf8, 0, utf8.length));
+      return object(Json.parse(utf8, 0, utf8.length));
     } catch (JsonFault e) {
       throw new Refusal(
           Refusal.Kind.INVALID, e.field(), "the patch is not valid JSON: " + e.getMessage());
@@ -68,11 +74,7 @@ public record JobPatch(
 
   /** Throws {@link Refusal}. */
   public static JobPatch parse(JsonNode json) {
-    if (!json.isObject()) {
-      throw new Refusal(
-          Refusal.Kind.INVALID, "", "a patch must be a JSON object, not " + Json.show(json));
-    }
-    EnqueueParser.refusePriority(json);
+    EnqueueParser.refusePriority(object(json));
     Fields fields = new Fields("", json, FIELDS);
     if (resetsQueue(json)) {
       throw fields.refuse("queue", "cannot be null; name the queue to move to");
@@ -121,6 +123,14 @@ public record JobPatch(
                 usual == null ? null : usual.retryLimit()),
             pick(backoff, Reset.BACKOFF, own.backoff(), usual == null ? null : usual.backoff()))
         .withRetention(retention(own, usual == null ? null : usual.retention()));
+  }
+
+  private static ObjectNode object(JsonNode json) {
+    if (json instanceof ObjectNode object) {
+      return object;
+    }
+    throw new Refusal(
+        Refusal.Kind.INVALID, "", "a patch must be a JSON object, not " + Json.show(json));
   }
 
   private @Nullable Retention retention(Policy policy, @Nullable Retention configured) {

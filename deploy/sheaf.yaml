@@ -5,3 +5,4 @@
 #       rate: {jobs: 5, per: 1s}
 types: {}
 queues: {}
+sources: {}

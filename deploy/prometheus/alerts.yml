@@ -99,6 +99,55 @@ groups:
           summary: The service has refused enqueues, and their producers may not know.
           runbook_url: docs/operations.md#sheafenqueuesrefused
 
+  - name: sheaf-sources
+    rules:
+      - alert: SheafSourceFailing
+        expr: max by (job, source) (sheaf_source_failing{job="sheaf"}) == 1
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Source {{ $labels.source }} is stopped by a fault."
+          runbook_url: docs/operations.md#sheafsourcefailing
+
+      # A backfill is far behind too, but gains.
+      - alert: SheafSourceBehind
+        expr: |
+          (
+            max by (job, source) (sheaf_source_lag{job="sheaf"})
+              > 300 * sum by (job, source) (rate(sheaf_source_records_total{job="sheaf"}[5m]))
+            and max by (job, source) (delta(sheaf_source_lag{job="sheaf"}[10m])) >= 0
+          )
+          unless max by (job, source) (sheaf_source_paused{job="sheaf"} + sheaf_source_failing{job="sheaf"}) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Source {{ $labels.source }} is {{ $value | humanize }} records behind, and does not catch up."
+          runbook_url: docs/operations.md#sheafsourcebehind
+
+      - alert: SheafSourceRecordsRejected
+        expr: sum by (job, source) (rate(sheaf_source_records_total{job="sheaf", outcome="rejected"}[15m])) > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Source {{ $labels.source }} has rejected records."
+          runbook_url: docs/operations.md#sheafsourcerecordsrejected
+
+      # A loss is often found as an instance starts, before its first scrape, where increase() sees none.
+      - alert: SheafSourceRecordsMissed
+        expr: |
+          sum by (job, source) (
+            sheaf_source_missed_total{job="sheaf"} > 0
+              unless sheaf_source_missed_total{job="sheaf"} == sheaf_source_missed_total{job="sheaf"} offset 1h
+          )
+        labels:
+          severity: critical
+        annotations:
+          summary: "Kafka deleted records before source {{ $labels.source }} had read them."
+          runbook_url: docs/operations.md#sheafsourcerecordsmissed
+
   - name: sheaf-service
     rules:
       - alert: SheafDown

@@ -379,3 +379,80 @@ tests:
             exp_annotations:
               summary: The state volume of a has 10% free.
               runbook_url: docs/operations.md#sheafstatediskfilling
+
+  - name: a source that stays stopped is named, and one that recovers is not
+    interval: 1m
+    input_series:
+      - {series: 'sheaf_source_failing{job="sheaf", instance="a", source="orders"}', values: 1x10}
+      - {series: 'sheaf_source_failing{job="sheaf", instance="a", source="clicks"}', values: 1x2 0x8}
+    alert_rule_test:
+      - alertname: SheafSourceFailing
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: sheaf, source: orders}
+            exp_annotations:
+              summary: Source orders is stopped by a fault.
+              runbook_url: docs/operations.md#sheafsourcefailing
+
+  - name: a source that loses ground is behind, unlike a backfill, a busy one or a paused one
+    interval: 1m
+    input_series:
+      - {series: 'sheaf_source_lag{job="sheaf", instance="a", source="slow"}', values: 10000+100x30}
+      - {series: 'sheaf_source_records_total{job="sheaf", instance="a", source="slow", outcome="enqueued"}', values: 0+600x30}
+      - {series: 'sheaf_source_paused{job="sheaf", instance="a", source="slow"}', values: 0x30}
+      - {series: 'sheaf_source_failing{job="sheaf", instance="a", source="slow"}', values: 0x30}
+      - {series: 'sheaf_source_lag{job="sheaf", instance="a", source="backfill"}', values: 900000-600x30}
+      - {series: 'sheaf_source_records_total{job="sheaf", instance="a", source="backfill", outcome="enqueued"}', values: 0+600x30}
+      - {series: 'sheaf_source_paused{job="sheaf", instance="a", source="backfill"}', values: 0x30}
+      - {series: 'sheaf_source_failing{job="sheaf", instance="a", source="backfill"}', values: 0x30}
+      - {series: 'sheaf_source_lag{job="sheaf", instance="a", source="busy"}', values: 500x30}
+      - {series: 'sheaf_source_records_total{job="sheaf", instance="a", source="busy", outcome="enqueued"}', values: 0+600x30}
+      - {series: 'sheaf_source_paused{job="sheaf", instance="a", source="busy"}', values: 0x30}
+      - {series: 'sheaf_source_failing{job="sheaf", instance="a", source="busy"}', values: 0x30}
+      - {series: 'sheaf_source_lag{job="sheaf", instance="a", source="paused"}', values: 10000+100x30}
+      - {series: 'sheaf_source_records_total{job="sheaf", instance="a", source="paused", outcome="enqueued"}', values: 0x30}
+      - {series: 'sheaf_source_paused{job="sheaf", instance="a", source="paused"}', values: 1x30}
+      - {series: 'sheaf_source_failing{job="sheaf", instance="a", source="paused"}', values: 0x30}
+    alert_rule_test:
+      - alertname: SheafSourceBehind
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: sheaf, source: slow}
+            exp_annotations:
+              summary: Source slow is 12k records behind, and does not catch up.
+              runbook_url: docs/operations.md#sheafsourcebehind
+
+  - name: rejected records name their source
+    interval: 1m
+    input_series:
+      - {series: 'sheaf_source_records_total{job="sheaf", instance="a", source="orders", outcome="rejected"}', values: 0x3 1x30}
+      - {series: 'sheaf_source_records_total{job="sheaf", instance="a", source="clicks", outcome="skipped"}', values: 0+9x33}
+    alert_rule_test:
+      - alertname: SheafSourceRecordsRejected
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: sheaf, source: orders}
+            exp_annotations:
+              summary: Source orders has rejected records.
+              runbook_url: docs/operations.md#sheafsourcerecordsrejected
+      - {alertname: SheafSourceRecordsRejected, eval_time: 30m, exp_alerts: []}
+
+  - name: missed records are reported for an hour, also if the first scrape has them
+    interval: 1m
+    input_series:
+      - {series: 'sheaf_source_missed_total{job="sheaf", instance="a", source="orders"}', values: 0x69 5x80}
+      - {series: 'sheaf_source_missed_total{job="sheaf", instance="a", source="restarted"}', values: _x70 5x80}
+      - {series: 'sheaf_source_missed_total{job="sheaf", instance="a", source="clicks"}', values: 0x150}
+    alert_rule_test:
+      - alertname: SheafSourceRecordsMissed
+        eval_time: 75m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: sheaf, source: orders}
+            exp_annotations:
+              summary: Kafka deleted records before source orders had read them.
+              runbook_url: docs/operations.md#sheafsourcerecordsmissed
+          - exp_labels: {severity: critical, job: sheaf, source: restarted}
+            exp_annotations:
+              summary: Kafka deleted records before source restarted had read them.
+              runbook_url: docs/operations.md#sheafsourcerecordsmissed
+      - {alertname: SheafSourceRecordsMissed, eval_time: 140m, exp_alerts: []}

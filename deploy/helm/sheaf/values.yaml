@@ -24,6 +24,10 @@ service:
   threads: 1
   standbyReplicas: 1
   directQueues: []
+  # A regular expression for the topics that sources may read. Empty: any that Kafka allows.
+  sourceTopics: ""
+  # The URL of the schema registry for sources. Its login goes in kafka.configSecret.
+  schemaRegistry: ""
   # false if the service may not create topics; see sheaf topics plan.
   createTopics: true
   # A Secret with the key token: the bearer token of the HTTP API.
@@ -51,7 +55,7 @@ service:
   nodeSelector: {}
   tolerations: []
 
-# Types' defaults and queues' limits. A Job applies them after each install and upgrade.
+# Types' defaults, queues' limits and sources. A Job applies them after each install and upgrade.
 config:
   # What `sheaf config apply` takes, as a map or as text. Helm reads an unquoted name such as no or 010
   # as a boolean or a number; it leaves text alone, as from --set-file config.document=sheaf.yaml.

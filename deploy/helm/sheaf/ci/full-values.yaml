@@ -5,6 +5,8 @@ kafka:
 service:
   replicas: 3
   shards: 12
+  sourceTopics: 'shop\..*|clicks'
+  schemaRegistry: https://registry.example.com
   createTopics: false
   directQueues: [audit]
   readTokenSecret: sheaf-read-token
@@ -17,6 +19,8 @@ config:
       push: {queue: push, batch: {limit: 100, max_bytes: 500000}}
     queues:
       push: {rate: {items: 1000000, per: 1m}}
+    sources:
+      clicks: {topic: clicks, start: latest, enqueue: '{type: "click", payload: ., order_key: "\($key)"}'}
 workers:
   push:
     image: my-handlers:1

@@ -58,6 +58,8 @@ spec:
             - {name: SHEAF_THREADS, value: {{ $service.threads | quote }}}
             - {name: SHEAF_STANDBY_REPLICAS, value: {{ $service.standbyReplicas | quote }}}
             - {name: SHEAF_DIRECT_QUEUES, value: {{ join "," $service.directQueues | quote }}}
+            - {name: SHEAF_SOURCE_TOPICS, value: {{ $service.sourceTopics | quote }}}
+            - {name: SHEAF_SCHEMA_REGISTRY, value: {{ $service.schemaRegistry | quote }}}
             - {name: SHEAF_NO_CREATE_TOPICS, value: {{ not $service.createTopics | quote }}}
             {{- if $service.noAuth }}
             - {name: SHEAF_HTTP_NO_AUTH, value: "true"}

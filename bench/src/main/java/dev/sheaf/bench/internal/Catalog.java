@@ -152,7 +152,8 @@ final class Catalog {
           new Contender("sources", "direct_1kb", run -> SourceLoad.rate(run, false)),
           new Contender("sources", "source_1kb", run -> SourceLoad.rate(run, true)),
           new Contender(
-              "sources", "beside_backfill_ms", true, run -> Isolation.backfill(run, 5_000_000)),
+              "sources", "beside_backfill_ms", true, run -> Isolation.backfill(run, 5_000_000, true)),
+new Contender("sources", "beside_single_backfill_ms", true, run -> Isolation.backfill(run, 5_000_000, false)),
           new Contender("sources", "idle_sources_cpu_pct", true, SourceLoad::idle),
           new Contender("crons", "crons_idle_cpu_pct", true, CronCost::measure),
           new Contender("footprint", "help_ms", Footprint::help),
@@ -193,7 +194,7 @@ final class Catalog {
                 atLeast("waiting_1m", GROWTH, "waiting_100k"),
                 atLeast("open_1m", GROWTH, "open_100k"),
                 atLeast("source_1kb", 0.5, "direct_1kb"),
-                atMost("beside_backfill_ms", 1_000, null),
+                atMost("beside_backfill_ms", 1_000, null),atMost("beside_single_backfill_ms", 1_000, null),
                 atMost("idle_sources_cpu_pct", 10, null),
                 atMost("serve_idle_cpu_pct", 5, null),
                 atMost("crons_idle_cpu_pct", 10, null),

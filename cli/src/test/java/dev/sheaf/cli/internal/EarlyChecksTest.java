@@ -32,6 +32,8 @@ class EarlyChecksTest {
           2 | enqueue --tenant a --tenant-path .b | cannot go together
           2 | dev --kafka-port 70000              | not a port
           2 | dev --threads 0                     | threads
+          2 | serve --source-topics *.shop        | "*.shop" is not a regular expression
+          2 | topics plan --read-topics shop.*    | "shop.*" must name one topic
           2 | serve --http-host 0.0.0.0           | --http-token
           2 | jobs delete                         | --all
           2 | jobs delete --status failed --yes   | the statuses are scheduled, ready

@@ -114,16 +114,17 @@ public final class Isolation implements AutoCloseable {
   }
 
   /** Beside a source that reads that many enqueues, into every partition: the urgent one too. */
-  public static void backfill(ContenderRun run, int fullJobs) throws IOException {
-    int jobs = run.scaled(fullJobs);
+  public static void backfill(ContenderRun run, int fullItems, boolean batched) throws IOException {
+    int items = run.scaled(fullItems);
+    PushWorkload bulk = batched ? PushWorkload.folding("bulk", 1_000, 100, rules -> rules) : BULK;
     try (Isolation rig = new Isolation(run)) {
       rig.serve.awaitReady();
       String topic = SourceLoad.start(run.rig(), rig.kafka, 1, ".").get(0);
       rig.warmUp(topic);
       try (Loader loader = new Loader(rig.kafka, topic)) {
-        loader.load(0, jobs, BULK::text).release();
+        loader.load(0, items, bulk::text).release();
       }
-      rig.measure(() -> rig.await("bulk", "ready", jobs));
+      rig.measure(() -> Waiting.forCount("items", items, Duration.ofMillis(200), () -> rig.serve.items("bulk", "ready")));
     }
   }
 

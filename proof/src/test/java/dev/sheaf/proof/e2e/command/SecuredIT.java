@@ -1,5 +1,6 @@
 package dev.sheaf.proof.e2e.command;
 
+import dev.sheaf.proof.e2e.Sheaf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.Timeout;
 class SecuredIT {
   private static final String ENQUEUE =
       "{\"type\":\"t\",\"payload\":[%d],\"batch\":{\"limit\":9}}\n";
+  private static final String SOURCE = "sources: {%s: {topic: %s, start: earliest, enqueue: .}}";
   private static final Path FOLDER = Kafka.scratch("secured");
 
   private static SecuredKafka kafka;
@@ -53,7 +55,8 @@ class SecuredIT {
                 "limited",
                 "creator",
                 "sender"));
-    acls = plan("--no-create-topics");
+    kafka.createTopic("shop.clicks", ENQUEUE.formatted(7));
+    acls = plan("--no-create-topics", "--read-topics", "shop.clicks");
     for (String role : List.of("service", "worker", "producer", "operator")) {
       kafka.grant(role, rightsOf(acls, role));
     }
@@ -87,6 +90,15 @@ class SecuredIT {
     return plan.stream().filter(row -> row.get("role").asText().startsWith(role));
   }
 
+  private static Stream<JsonNode> named(List<JsonNode> plan, String resource) {
+    return plan.stream().filter(row -> row.get("name").asText().equals(resource));
+  }
+
+  private static void awaitSource(String user, String namespace, String... shown) {
+    Sheaf.eventually()
+        .untilAsserted(() -> assertThat(Ran.of(kafka.as(user), "", "sources", "--namespace", namespace).succeeded().out().replaceAll(" +", " ")).contains(shown));
+  }
+
   private static String[] serve(String... more) {
     return Stream.concat(
             Stream.of(
@@ -103,6 +115,8 @@ class SecuredIT {
             kafka.as("service"),
             serve(
                 "--no-create-topics",
+                "--source-topics",
+ "shop\\..*",
                 "--log-level",
                 "debug",
                 "--http-token",
@@ -130,6 +144,13 @@ class SecuredIT {
                   .get(0)
                   .get("payload"))
           .hasToString("[1,2]");
+
+      for (String source : List.of(SOURCE.formatted("clicks", "shop.clicks"), SOURCE.formatted("other", "workshop.clicks"))) {
+        Ran.of(kafka.as("operator"), source, "config", "apply", "-").succeeded();
+      }
+      assertThat(Ran.of(kafka.as("worker"), "", "work", "--max-jobs", "1").succeeded().out()).contains("\"payload\":[7]");
+      awaitSource("operator", "sheaf", "clicks shop.clicks running 0 -", "failing - topic workshop.clicks does not match --source-topics");
+      Ran.of(kafka.as("operator"), "{}", "config", "apply", "-", "--prune").succeeded();
 
       HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
       Function<String, HttpRequest.Builder> request =
@@ -169,7 +190,7 @@ class SecuredIT {
     kafka.grant(
         "creator",
         rights.stream()
-            .filter(row -> !row.get("name").asText().matches("own.(chunks|sweeper|config)")));
+            .filter(row -> !row.get("name").asText().matches("own.(chunks|sweeper|config|source.)")));
     try (Launched service =
         Launched.sheaf(FOLDER, kafka.as("creator"), serve("--namespace", "own", "--shards", "1"))) {
       service.says("Sheaf is ready");
@@ -193,6 +214,7 @@ class SecuredIT {
       assertThat(service.err())
           .containsOnlyOnce("Large payloads are refused")
           .containsOnlyOnce("The configuration cannot be kept")
+          .containsOnlyOnce("Sources cannot run")
           .contains("own.chunks", "own.config");
       assertThat(
               Ran.of(kafka.as("creator"), "", "config", "get", "--namespace", "own")
@@ -207,9 +229,18 @@ class SecuredIT {
           .contains("Large payloads are refused", "own.chunks");
       kafka.grant("creator", rightsOf(rights, "operator"));
       service.says("may not both read and write topic own.chunks");
-      kafka.grant("creator", rights.stream());
+      kafka.grant("creator", rights.stream().filter(row -> !row.get("name").asText().matches("own.source.")));
       service.says("Large payloads are accepted");
       service.says("The configuration can be kept from now on");
+
+      Ran.of(kafka.as("creator"), SOURCE.formatted("clicks", "shop.clicks"), "config", "apply", "-", "--namespace", "own").succeeded();
+      awaitSource("creator", "own", "failing - sources need the topic own.sources, and Read and Write");
+      kafka.grant("creator", named(rights, "own.sources"));
+      awaitSource("creator", "own", "failing - the service may not read topic shop.clicks");
+      kafka.grant("creator", named(acls, "shop.clicks"));
+      awaitSource("creator", "own", "denies a right that sheaf topics plan lists", "own.source.clicks");
+      kafka.grant("creator", rights.stream());
+      awaitSource("creator", "own", "running 0 -");
     }
   }
 

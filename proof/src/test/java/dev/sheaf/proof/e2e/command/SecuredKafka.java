@@ -1,5 +1,8 @@
 package dev.sheaf.proof.e2e.command;
 
+import dev.sheaf.proof.e2e.SourceTopics;
+import dev.sheaf.client.Connection;
+import dev.sheaf.client.internal.kafka.KafkaClients;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.internal.broker.ClusterNode;
 import dev.sheaf.cli.internal.broker.EmbeddedBroker;
@@ -38,6 +41,7 @@ final class SecuredKafka implements AutoCloseable {
   private final Path keys;
   private final EmbeddedBroker broker;
   private final Admin admin;
+  private final SourceTopics topics;
 
   SecuredKafka(Path folder, List<String> users) throws Exception {
     this.folder = folder;
@@ -87,6 +91,7 @@ final class SecuredKafka implements AutoCloseable {
     settings.put("auto.create.topics.enable", "false");
     broker = EmbeddedBroker.start(folder.resolve("kafka"), node, settings);
     admin = Admin.create(Map.of("bootstrap.servers", inside));
+    topics = new SourceTopics(new KafkaClients(Connection.to(inside)));
   }
 
   /** The variables under which the command is this user. */
@@ -109,6 +114,12 @@ final class SecuredKafka implements AutoCloseable {
         broker.bootstrapServers(),
         "SHEAF_COMMAND_CONFIG",
         file.toString());
+  }
+
+  /** Makes a topic of some other application's, with one record. */
+  void createTopic(String name, String record) {
+    topics.create(name, 1);
+    topics.send(name, 0, record);
   }
 
   /** Grants a user these rows of a plan's ACLs. */
@@ -140,6 +151,7 @@ final class SecuredKafka implements AutoCloseable {
 
   @Override
   public void close() {
+    topics.close();
     admin.close();
     broker.close();
   }

@@ -21,7 +21,7 @@ final class PromQl {
 
   /** Metrics with no matchers, which {@link #selectors} does not see. */
   static List<String> bareNames(String query) {
-    String rest = query.replaceAll(SELECTOR + "|" + GROUPING + "|\\[\\w+]", "");
+    String rest = query.replaceAll(SELECTOR + "|" + GROUPING + "|\\[\\w+]|offset \\w+", "");
     return DeployFiles.find(rest, "\\b(?!(?:and|or|unless)\\b)([a-zA-Z_]\\w*+)(?!\\s*\\()");
   }
 }

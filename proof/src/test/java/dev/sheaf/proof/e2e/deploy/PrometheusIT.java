@@ -1,5 +1,6 @@
 package dev.sheaf.proof.e2e.deploy;
 
+import dev.sheaf.proof.e2e.SourceTopics;
 import static dev.sheaf.proof.e2e.deploy.DeployFiles.find;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -73,6 +74,12 @@ class PrometheusIT {
     prometheus = new Prometheus(launch(directory, program, Prometheus.flags(directory, targets)));
 
     sheaf.client().pause("paused");
+    SourceTopics topics = sheaf.own(new SourceTopics(sheaf.kafka()));
+    String clicks = sheaf.connection().namespace() + ".clicks";
+    topics.create(clicks, 2);
+    topics.send(clicks, 0, 1, 2, 3);
+    topics.apply("clicks", "topic: " + clicks + ", start: earliest, enqueue: ., paused: true");
+    topics.apply("lost", "topic: " + clicks + "-gone, start: earliest, enqueue: .");
     sheaf.produce(
         IntStream.range(0, 1_000)
             .mapToObj(PrometheusIT::push)
@@ -107,6 +114,9 @@ class PrometheusIT {
     shows("sum(sheaf_shards_active)", SHARDS);
     shows("sum(sheaf_dispatcher_active)", 1);
     shows("sum(sheaf_workers)", 1);
+    shows("sum(sheaf_source_lag)", 3);
+    shows("sum(sheaf_source_paused{source=\"clicks\"})", 1);
+    shows("sum(sheaf_source_failing{source=\"lost\"})", 1);
     shows("sum(sheaf_worker_slots{pool=\"default\"})", 2);
     shows("sum(sheaf_slots_needed{queue=\"push\"})", 1);
     shows("sum(sheaf_intake_lag)", 0);
@@ -230,7 +240,7 @@ class PrometheusIT {
           }
           assertThat(exported)
               .containsExactlyInAnyOrderEntriesOf(
-                  MetricsPage.documented("Jobs and queues", "Instances", "The JVM"));
+                  MetricsPage.documented("Jobs and queues", "Sources", "Instances", "The JVM"));
           String ofWorker = Prometheus.get(worker, "/metrics");
           assertThat(MetricsPage.exported(ofWorker))
               .containsExactlyInAnyOrderEntriesOf(MetricsPage.documented("Workers", "The JVM"));
@@ -266,6 +276,7 @@ class PrometheusIT {
     shows("sum(sheaf_workers)", 1);
     shows("max(sheaf_queue_paused{queue=\"paused\"})", 1);
     shows("sum(sheaf_intake_lag)", 0);
+    shows("sum(sheaf_source_lag)", 3);
     soon(
         () ->
             assertThat(

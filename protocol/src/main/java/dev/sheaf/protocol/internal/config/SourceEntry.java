@@ -30,7 +30,6 @@ public record SourceEntry(
   static final List<String> FIELDS =
       List.of("topic", "start", "enqueue", "format", "key_format", "tombstones", "paused");
 
-  private static final Pattern TOPIC = Pattern.compile("(?!\\.{1,2}$)[a-zA-Z0-9._-]{1,249}");
   private static final String STARTS = "earliest, latest, or a time such as 2026-01-31T09:00:00Z";
 
   /** How a record's key or value is written. */
@@ -91,10 +90,8 @@ public record SourceEntry(
     if (topic == null) {
       throw fields.refuse("topic", "is required: the name of the topic to read");
     }
-    if (!TOPIC.matcher(topic).matches()) {
-      throw fields.refuse(
-          "topic",
-          Json.quote(topic) + " must name one topic: 1 to 249 letters, digits, dots, - or _");
+    if (!Topics.isName(topic)) {
+      throw fields.refuse("topic", Json.quote(topic) + Topics.NO_NAME);
     }
     return topic;
   }

@@ -13,6 +13,10 @@ public record Topics(String namespace) {
   /** No dots, so that one namespace's topics can never be taken for another's. */
   private static final Pattern PART = Pattern.compile("[a-zA-Z0-9][a-zA-Z0-9_-]{0,63}");
 
+  /** Goes after a text that is not {@linkplain #isName a topic's name}. */
+  public static final String NO_NAME = " must name one topic: 1 to 249 letters, digits, dots, - or _";
+
+  private static final Pattern NAME = Pattern.compile("(?!\\.{1,2}$)[a-zA-Z0-9._-]{1,249}");
   private static final Pattern PRIVATE =
       Pattern.compile(
           "enqueue|routed|results|commands|replies|grants|offers|leases|rejected|chunks|config|sources"
@@ -119,6 +123,11 @@ public record Topics(String namespace) {
   public boolean isPrivate(String topic) {
     return topic.startsWith(named(""))
         && PRIVATE.matcher(topic.substring(named("").length())).matches();
+  }
+
+  /** Whether Kafka takes it as the name of a topic. */
+  public static boolean isName(String topic) {
+    return NAME.matcher(topic).matches();
   }
 
   private String named(String suffix) {

@@ -1,5 +1,6 @@
 package dev.sheaf.streamapp.internal.topics;
 
+import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.client.internal.config.ConfigLog;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayList;
@@ -15,6 +16,14 @@ import java.util.stream.Stream;
  * @param readTopics those that sources read
  */
 public record AccessPlan(Topics topics, boolean serviceCreatesTopics, List<String> readTopics) {
+  public AccessPlan {
+    for (String name : readTopics) {
+      if (!Topics.isName(name)) {
+        throw new IllegalArgumentException("--read-topics " + Json.quote(name) + Topics.NO_NAME);
+      }
+    }
+  }
+
   /**
    * One kind of access to one resource.
    *
@@ -60,7 +69,8 @@ public record AccessPlan(Topics topics, boolean serviceCreatesTopics, List<Strin
                 topic(topics.sources(), READ),
                 new Right("group", topics.sourceGroup(""), true, List.of("Describe")),
                 new Right("group", topics.service(), false, List.of("Describe"))));
-    readTopics.forEach(name -> rights.add(topic(name, "Describe")));
+    // Describe gives the lag, and sheaf sources test reads.
+    readTopics.forEach(name -> rights.add(topic(name, READ)));
     return rights;
   }
 

@@ -208,14 +208,15 @@ class SourcesIT {
   void missingTopicStopsOnlyItsSourceAndAllOfALaterOneIsRead() {
     String topic = sheaf.connection().namespace() + ".late";
     topics.apply("late", entry(topic, "latest", each("late")));
-    assertThat(topics.await("late", status -> status.error() != null))
-        .isEqualTo(
-            new SourceStatus(
+    topics.await(
+        "late",
+        new SourceStatus(
                 "late",
                 topic,
                 SourceStatus.State.FAILING,
                 null,
-                "topic " + topic + " does not exist"));
+                "topic " + topic + " does not exist")
+            ::equals);
 
     topics.create(topic, 1);
     topics.send(topic, 0, 1, 2);

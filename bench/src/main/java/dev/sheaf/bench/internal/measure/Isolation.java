@@ -124,7 +124,10 @@ public final class Isolation implements AutoCloseable {
       try (Loader loader = new Loader(rig.kafka, topic)) {
         loader.load(0, items, bulk::text).release();
       }
-      rig.measure(() -> Waiting.forCount("items", items, Duration.ofMillis(200), () -> rig.serve.items("bulk", "ready")));
+      rig.measure(
+          () ->
+              Waiting.forCount(
+                  "items", items, Duration.ofMillis(200), () -> rig.serve.items("bulk", "ready")));
     }
   }
 

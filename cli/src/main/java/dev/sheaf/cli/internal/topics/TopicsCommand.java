@@ -122,7 +122,8 @@ public final class TopicsCommand implements Callable<Integer> {
           new PlanText(
               asked,
               replicas != 0 ? replicas : TopicPlan.REPLICAS,
-              FlagValues.checked(command, () -> new AccessPlan(clients.topics(), !noCreateTopics, readTopics)));
+              FlagValues.checked(
+                  command, () -> new AccessPlan(clients.topics(), !noCreateTopics, readTopics)));
       terminal.print(json ? List.of(Json.text(text.json())) : text.lines());
       return 0;
     }

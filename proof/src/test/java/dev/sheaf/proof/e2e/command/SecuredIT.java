@@ -1,12 +1,13 @@
 package dev.sheaf.proof.e2e.command;
 
-import dev.sheaf.proof.e2e.Sheaf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.internal.Ran;
 import dev.sheaf.proof.e2e.Kafka;
 import dev.sheaf.proof.e2e.Launched;
+import dev.sheaf.proof.e2e.Sheaf;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -96,7 +97,14 @@ class SecuredIT {
 
   private static void awaitSource(String user, String namespace, String... shown) {
     Sheaf.eventually()
-        .untilAsserted(() -> assertThat(Ran.of(kafka.as(user), "", "sources", "--namespace", namespace).succeeded().out().replaceAll(" +", " ")).contains(shown));
+        .untilAsserted(
+            () ->
+                assertThat(
+                        Ran.of(kafka.as(user), "", "sources", "--namespace", namespace)
+                            .succeeded()
+                            .out()
+                            .replaceAll(" +", " "))
+                    .contains(shown));
   }
 
   private static String[] serve(String... more) {
@@ -116,7 +124,7 @@ class SecuredIT {
             serve(
                 "--no-create-topics",
                 "--source-topics",
- "shop\\..*",
+                "shop\\..*",
                 "--log-level",
                 "debug",
                 "--http-token",
@@ -145,12 +153,7 @@ class SecuredIT {
                   .get("payload"))
           .hasToString("[1,2]");
 
-      for (String source : List.of(SOURCE.formatted("clicks", "shop.clicks"), SOURCE.formatted("other", "workshop.clicks"))) {
-        Ran.of(kafka.as("operator"), source, "config", "apply", "-").succeeded();
-      }
-      assertThat(Ran.of(kafka.as("worker"), "", "work", "--max-jobs", "1").succeeded().out()).contains("\"payload\":[7]");
-      awaitSource("operator", "sheaf", "clicks shop.clicks running 0 -", "failing - topic workshop.clicks does not match --source-topics");
-      Ran.of(kafka.as("operator"), "{}", "config", "apply", "-", "--prune").succeeded();
+      runSources();
 
       HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
       Function<String, HttpRequest.Builder> request =
@@ -183,6 +186,23 @@ class SecuredIT {
     }
   }
 
+  private static void runSources() throws IOException {
+    for (String source :
+        List.of(
+            SOURCE.formatted("clicks", "shop.clicks"),
+            SOURCE.formatted("other", "workshop.clicks"))) {
+      Ran.of(kafka.as("operator"), source, "config", "apply", "-").succeeded();
+    }
+    assertThat(Ran.of(kafka.as("worker"), "", "work", "--max-jobs", "1").succeeded().out())
+        .contains("\"payload\":[7]");
+    awaitSource(
+        "operator",
+        "sheaf",
+        "clicks shop.clicks running 0 -",
+        "failing - topic workshop.clicks does not match --source-topics");
+    Ran.of(kafka.as("operator"), "{}", "config", "apply", "-", "--prune").succeeded();
+  }
+
   @Test
   void serviceThatMayCreateTopicsMakesThemAndRunsUntilItGetsTheNewerRights() throws Exception {
     // At first it has only the rights that 0.1.0 planned.
@@ -190,7 +210,8 @@ class SecuredIT {
     kafka.grant(
         "creator",
         rights.stream()
-            .filter(row -> !row.get("name").asText().matches("own.(chunks|sweeper|config|source.)")));
+            .filter(
+                row -> !row.get("name").asText().matches("own.(chunks|sweeper|config|source.)")));
     try (Launched service =
         Launched.sheaf(FOLDER, kafka.as("creator"), serve("--namespace", "own", "--shards", "1"))) {
       service.says("Sheaf is ready");
@@ -229,16 +250,28 @@ class SecuredIT {
           .contains("Large payloads are refused", "own.chunks");
       kafka.grant("creator", rightsOf(rights, "operator"));
       service.says("may not both read and write topic own.chunks");
-      kafka.grant("creator", rights.stream().filter(row -> !row.get("name").asText().matches("own.source.")));
+      kafka.grant(
+          "creator",
+          rights.stream().filter(row -> !row.get("name").asText().matches("own.source.")));
       service.says("Large payloads are accepted");
       service.says("The configuration can be kept from now on");
 
-      Ran.of(kafka.as("creator"), SOURCE.formatted("clicks", "shop.clicks"), "config", "apply", "-", "--namespace", "own").succeeded();
-      awaitSource("creator", "own", "failing - sources need the topic own.sources, and Read and Write");
+      Ran.of(
+              kafka.as("creator"),
+              SOURCE.formatted("clicks", "shop.clicks"),
+              "config",
+              "apply",
+              "-",
+              "--namespace",
+              "own")
+          .succeeded();
+      awaitSource(
+          "creator", "own", "failing", "sources need the topic own.sources, and Read and Write");
       kafka.grant("creator", named(rights, "own.sources"));
       awaitSource("creator", "own", "failing - the service may not read topic shop.clicks");
       kafka.grant("creator", named(acls, "shop.clicks"));
-      awaitSource("creator", "own", "denies a right that sheaf topics plan lists", "own.source.clicks");
+      awaitSource(
+          "creator", "own", "denies a right that sheaf topics plan lists", "own.source.clicks");
       kafka.grant("creator", rights.stream());
       awaitSource("creator", "own", "running 0 -");
     }

@@ -1,13 +1,13 @@
 package dev.sheaf.proof.e2e.command;
 
-import dev.sheaf.proof.e2e.SourceTopics;
-import dev.sheaf.client.Connection;
-import dev.sheaf.client.internal.kafka.KafkaClients;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.internal.broker.ClusterNode;
 import dev.sheaf.cli.internal.broker.EmbeddedBroker;
+import dev.sheaf.client.Connection;
+import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.proof.e2e.Launched;
 import dev.sheaf.proof.e2e.Sheaf;
+import dev.sheaf.proof.e2e.SourceTopics;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

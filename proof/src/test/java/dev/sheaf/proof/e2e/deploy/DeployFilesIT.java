@@ -101,7 +101,9 @@ class DeployFilesIT {
   void chartsPodsUseOnlyVariablesAndValuesThatTheirCommandTakes() throws Exception {
     List<JsonNode> objects = DeployFiles.chart(FULL_VALUES);
     JsonNode service = container(ofKind(objects, "StatefulSet").get(0));
-    assertThat(variables(service)).containsEntry("SHEAF_NO_CREATE_TOPICS", "true").containsEntry("SHEAF_SOURCE_TOPICS", "shop\\..*|clicks");
+    assertThat(variables(service))
+        .containsEntry("SHEAF_NO_CREATE_TOPICS", "true")
+        .containsEntry("SHEAF_SOURCE_TOPICS", "shop\\..*|clicks");
     accepts(service.get("args"), variables(service));
 
     JsonNode open =

@@ -1,6 +1,5 @@
 package dev.sheaf.proof.e2e.deploy;
 
-import dev.sheaf.proof.e2e.SourceTopics;
 import static dev.sheaf.proof.e2e.deploy.DeployFiles.find;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import dev.sheaf.client.Enqueue;
 import dev.sheaf.proof.e2e.Kafka;
 import dev.sheaf.proof.e2e.Launched;
 import dev.sheaf.proof.e2e.Sheaf;
+import dev.sheaf.proof.e2e.SourceTopics;
 import dev.sheaf.proof.e2e.Tools;
 import dev.sheaf.protocol.internal.json.Json;
 import java.io.IOException;

@@ -51,11 +51,17 @@ class ConfigRoutesIT {
       assertThat(api.get("/config").is(200)).isEqualTo(whole);
 
       String source = "{topic: %s, start: latest, enqueue: .}";
-      api.send("PUT", "/config/sources/s", source.formatted(sheaf.topics().results())).fails(400, "is Sheaf's own");
+      api.send("PUT", "/config/sources/s", source.formatted(sheaf.topics().results()))
+          .fails(400, "is Sheaf's own");
       assertThat(api.get("/sources").is(200)).hasToString("{\"sources\":[]}");
       api.send("PUT", "/config/sources/s", source.formatted(sheaf.topics().dead())).is(200);
-      String running = "{\"sources\":[{\"name\":\"s\",\"topic\":\"%s\",\"state\":\"running\",\"lag\":0,\"error\":null}]}";
-      Sheaf.eventually().untilAsserted(() -> assertThat(api.get("/sources").is(200)).hasToString(running.formatted(sheaf.topics().dead())));
+      String running =
+          "{\"sources\":[{\"name\":\"s\",\"topic\":\"%s\",\"state\":\"running\",\"lag\":0,\"error\":null}]}";
+      Sheaf.eventually()
+          .untilAsserted(
+              () ->
+                  assertThat(api.get("/sources").is(200))
+                      .hasToString(running.formatted(sheaf.topics().dead())));
 
       api.delete(entry).is(204);
       api.delete(entry).is(404);

@@ -9,7 +9,6 @@ import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
 
 /**
  * An entry of {@code sources}: a topic, and how its records become enqueues. Two are equal if they
@@ -69,6 +68,10 @@ public record SourceEntry(
         format(fields, "key_format", "text"),
         choice(fields, "tombstones", "skip", List.of("skip", "keep")).equals("keep"),
         fields.flag("paused"));
+  }
+
+  public boolean startsAfter(long epochMs) {
+    return start instanceof At at && at.epochMs() > epochMs;
   }
 
   public boolean usesRegistry() {

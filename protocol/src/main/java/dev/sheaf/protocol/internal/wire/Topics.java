@@ -14,7 +14,8 @@ public record Topics(String namespace) {
   private static final Pattern PART = Pattern.compile("[a-zA-Z0-9][a-zA-Z0-9_-]{0,63}");
 
   /** Goes after a text that is not {@linkplain #isName a topic's name}. */
-  public static final String NO_NAME = " must name one topic: 1 to 249 letters, digits, dots, - or _";
+  public static final String NO_NAME =
+      " must name one topic: 1 to 249 letters, digits, dots, - or _";
 
   private static final Pattern NAME = Pattern.compile("(?!\\.{1,2}$)[a-zA-Z0-9._-]{1,249}");
   private static final Pattern PRIVATE =

@@ -16,7 +16,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeConsumerGroupsResult;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
@@ -69,21 +71,34 @@ public final class SourceListing {
     return all;
   }
 
+  /** None of them runs while the topic of the notes cannot be used. */
+  List<SourceStatus> withoutNotes(Collection<SourceEntry> sources) {
+    return sources.stream()
+        .map(source -> status(source, null, Optional.of(needsNotes(kafka)), Optional.empty()))
+        .toList();
+  }
+
   private List<SourceStatus> readable(Collection<SourceEntry> sources, Consumer<SourceNotes> seen) {
     if (sources.isEmpty()) {
       return List.of();
     }
-    if (new TopicSetup(kafka, admin)
-        .visiblePartitions(List.of(kafka.topics().sources()))
-        .isEmpty()) {
-      return sources.stream()
-          .map(source -> status(source, null, Optional.of(needsNotes(kafka)), Optional.empty()))
-          .toList();
+    if (new TopicSetup(kafka, admin).describe(List.of(kafka.topics().sources())).isEmpty()) {
+      return withoutNotes(sources);
     }
+    String service = kafka.topics().service();
+    DescribeConsumerGroupsResult groups =
+        admin.describeConsumerGroups(
+            Stream.concat(
+                    Stream.of(service),
+                    sources.stream().map(source -> kafka.topics().sourceGroup(source.name())))
+                .toList());
     SourceLags lags = new SourceLags(kafka, admin, sources);
     SourceNotes notes = SourceNotes.read(kafka);
     seen.accept(notes);
-    Optional<String> outage = outage();
+    Optional<String> outage =
+        hasMembers(groups, service)
+            ? Optional.empty()
+            : Optional.of("no instance of the service is running");
     long now = System.currentTimeMillis();
     List<SourceStatus> all = new ArrayList<>();
     for (SourceEntry source : sources) {
@@ -92,7 +107,9 @@ public final class SourceListing {
           status(
               source,
               start.map(note -> lags.of(source, note)).orElse(null),
-              outage.or(() -> notes.fault(source.name(), now)),
+              outage
+                  .or(() -> notes.fault(source.name(), now))
+                  .or(() -> silence(source, start.isPresent(), groups)),
               start.flatMap(
                   note -> notes.loss(source.name(), source.topic(), note.reading().birth(), now))));
     }
@@ -111,22 +128,23 @@ public final class SourceListing {
         fault.or(() -> loss).orElse(null));
   }
 
-  /** With no instance, there is no one to report a fault. */
-  private Optional<String> outage() {
-    String group = kafka.topics().service();
-    Optional<String> down = Optional.of("no instance of the service is running");
+  /**
+   * An instance that may not write the notes cannot say so, but its absence from the group does.
+   */
+  private Optional<String> silence(
+      SourceEntry source, boolean started, DescribeConsumerGroupsResult groups) {
+    boolean waits = !started && source.startsAfter(System.currentTimeMillis());
+    return waits || hasMembers(groups, kafka.topics().sourceGroup(source.name()))
+        ? Optional.empty()
+        : Optional.of("no instance has taken it up yet; " + needsNotes(kafka));
+  }
+
+  private boolean hasMembers(DescribeConsumerGroupsResult groups, String group) {
     try {
-      return kafka
-              .await(
-                  requireNonNull(
-                      admin.describeConsumerGroups(List.of(group)).describedGroups().get(group)))
-              .members()
-              .isEmpty()
-          ? down
-          : Optional.empty();
+      return !kafka.await(requireNonNull(groups.describedGroups().get(group))).members().isEmpty();
     } catch (SheafException e) {
       if (e.getCause() instanceof GroupIdNotFoundException) {
-        return down;
+        return false;
       }
       throw e;
     }

@@ -66,8 +66,7 @@ final class SourceTopic {
               new Reading(plan.birth(), noted.get().reading().topicId()), noted.get().offsets());
       return kept.equals(noted.get()) ? kept : note(kept);
     }
-    if (plan.entry().start() instanceof SourceEntry.At at
-        && at.epochMs() > System.currentTimeMillis()) {
+    if (plan.entry().startsAfter(System.currentTimeMillis())) {
       return null;
     }
     return note(

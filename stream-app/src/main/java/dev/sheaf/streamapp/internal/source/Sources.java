@@ -82,7 +82,9 @@ public final class Sources implements AutoCloseable {
     ConfigCopy.Snapshot config = context.config().snapshot();
     List<SourceStatus> all = List.of();
     try {
-      if (inCharge) {
+      if (inCharge && context.notesTopic().partitions() == 0) {
+        all = listing.withoutNotes(config.configuration().sources().values());
+      } else if (inCharge) {
         all =
             listing.of(
                 config.configuration(),

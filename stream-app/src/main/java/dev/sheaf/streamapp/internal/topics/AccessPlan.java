@@ -1,7 +1,7 @@
 package dev.sheaf.streamapp.internal.topics;
 
-import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.client.internal.config.ConfigLog;
+import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Topics;
 import java.util.ArrayList;
 import java.util.Collection;

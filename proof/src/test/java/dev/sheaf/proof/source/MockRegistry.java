@@ -8,7 +8,10 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
+import dev.sheaf.client.Connection;
 import dev.sheaf.protocol.internal.json.Json;
+import dev.sheaf.streamapp.internal.source.map.RegistryDecoder;
+import dev.sheaf.streamapp.internal.source.registry.SchemaRegistry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -93,6 +97,14 @@ public final class MockRegistry implements AutoCloseable {
     return (server instanceof HttpsServer ? "https" : "http")
         + "://127.0.0.1:"
         + server.getAddress().getPort();
+  }
+
+  /** Sheaf's client of this registry, with more client properties. */
+  public RegistryDecoder decoder(Map<String, String> properties) {
+    return SchemaRegistry.of(
+        Connection.to("unused:9092")
+            .properties(Map.of(SchemaRegistry.URL, url()))
+            .properties(properties));
   }
 
   /** Adds a subject's next version, and gives its id. The type is AVRO, JSON or PROTOBUF. */

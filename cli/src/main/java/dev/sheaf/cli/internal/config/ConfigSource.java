@@ -19,7 +19,7 @@ public final class ConfigSource {
   private ConfigSource() {}
 
   /** {@code -} is standard input. Throws {@link CommandFailure} with the file and the cause. */
-  static List<ConfigEntry> read(Path file, Terminal terminal) {
+  public static List<ConfigEntry> read(Path file, Terminal terminal) {
     return read(file, terminal, ConfigDocument::parse);
   }
 

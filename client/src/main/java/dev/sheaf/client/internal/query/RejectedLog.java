@@ -2,36 +2,18 @@ package dev.sheaf.client.internal.query;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.client.internal.kafka.KafkaClients;
+import dev.sheaf.client.internal.kafka.TopicTail;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the end of the rejected topic. Thread-safe; it holds no connection between calls. */
 public final class RejectedLog {
-  /** The most bytes of records in one answer. */
-  public static final int MAX_BYTES = 16 << 20;
-
-  private static final Duration POLL = Duration.ofMillis(100);
-  private static final Comparator<ConsumerRecord<byte[], byte[]>> OLDEST_FIRST =
-      Comparator.<ConsumerRecord<byte[], byte[]>>comparingLong(ConsumerRecord::timestamp)
-          .thenComparingInt(ConsumerRecord::partition)
-          .thenComparingLong(ConsumerRecord::offset);
-
   /**
    * The last refusals, newest first.
    *
@@ -70,34 +52,9 @@ public final class RejectedLog {
   /** Likewise, for the page that follows the one with these {@link Newest#ends}. */
   public Newest newest(int limit, List<Long> before) {
     String topic = kafka.topics().rejected();
-    Supplier<Duration> timeLeft = kafka.countdown("refused enqueues");
-    List<TopicPartition> partitions =
-        IntStream.range(0, kafka.partitions(topic))
-            .mapToObj(partition -> new TopicPartition(topic, partition))
-            .toList();
-    // A fetch that waits at the end of one partition would hold up the next seek.
-    KafkaConsumer<byte[], byte[]> consumer =
-        kafka.consumer(Map.of("fetch.max.wait.ms", 10), Map.of());
-    try {
-      Search search = new Search(consumer, limit, timeLeft);
-      Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, timeLeft.get());
-      Map<TopicPartition, Long> latest = consumer.endOffsets(partitions, timeLeft.get());
-      List<Long> ends = new ArrayList<>();
-      for (TopicPartition partition : partitions) {
-        int index = partition.partition();
-        long end =
-            Math.min(
-                latest.getOrDefault(partition, 0L),
-                index < before.size() ? before.get(index) : Long.MAX_VALUE);
-        ends.add(end);
-        search.readBack(partition, starts.getOrDefault(partition, 0L), end);
-      }
-      return search.result(ends);
-    } catch (KafkaException e) {
-      throw kafka.explain(e);
-    } finally {
-      KafkaClients.close(consumer, Duration.ZERO);
-    }
+    TopicTail tail = TopicTail.read(kafka, topic, kafka.partitions(topic), limit, before);
+    return new Newest(
+        tail.records().stream().map(RejectedLog::parse).toList(), tail.more(), tail.ends());
   }
 
   private static Rejected parse(ConsumerRecord<byte[], byte[]> record) {
@@ -120,81 +77,5 @@ public final class RejectedLog {
         record.offset(),
         record.timestamp(),
         Json.object().put("error", where + " was not written by Sheaf"));
-  }
-
-  /** Keeps the newest records that it has been shown, within the limits. */
-  private static final class Search {
-    private final KafkaConsumer<byte[], byte[]> consumer;
-    private final int limit;
-    private final Supplier<Duration> timeLeft;
-    private final PriorityQueue<ConsumerRecord<byte[], byte[]>> kept =
-        new PriorityQueue<>(OLDEST_FIRST);
-    private long bytes;
-    private @Nullable ConsumerRecord<byte[], byte[]> newestDropped;
-
-    Search(KafkaConsumer<byte[], byte[]> consumer, int limit, Supplier<Duration> timeLeft) {
-      this.consumer = consumer;
-      this.limit = limit;
-      this.timeLeft = timeLeft;
-    }
-
-    /**
-     * Reads a partition backwards, in spans that double, until its records are too old to keep. No
-     * one span is sure to be enough: transaction markers and aborted records take offsets too.
-     */
-    void readBack(TopicPartition partition, long start, long end) {
-      consumer.assign(List.of(partition));
-      long to = end;
-      for (long window = 16; to > start; window *= 2) {
-        long from = Math.max(start, to - window);
-        ConsumerRecord<byte[], byte[]> oldest = read(partition, from, to);
-        if (oldest != null && isTooOld(oldest)) {
-          return;
-        }
-        to = from;
-      }
-    }
-
-    private @Nullable ConsumerRecord<byte[], byte[]> read(
-        TopicPartition partition, long from, long to) {
-      ConsumerRecord<byte[], byte[]> oldest = null;
-      consumer.seek(partition, from);
-      while (consumer.position(partition, timeLeft.get()) < to) {
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-          if (record.offset() < to) {
-            oldest = oldest == null ? record : oldest;
-            keep(record);
-          }
-        }
-      }
-      return oldest;
-    }
-
-    private void keep(ConsumerRecord<byte[], byte[]> record) {
-      if (isTooOld(record)) {
-        return;
-      }
-      kept.add(record);
-      bytes += record.serializedValueSize();
-      while (kept.size() > limit || bytes > MAX_BYTES) {
-        newestDropped = kept.remove();
-        bytes -= newestDropped.serializedValueSize();
-      }
-    }
-
-    private boolean isTooOld(ConsumerRecord<byte[], byte[]> record) {
-      return newestDropped != null && OLDEST_FIRST.compare(record, newestDropped) <= 0;
-    }
-
-    Newest result(List<Long> ends) {
-      kept.forEach(
-          record ->
-              ends.set(
-                  record.partition(), Math.min(ends.get(record.partition()), record.offset())));
-      return new Newest(
-          kept.stream().sorted(OLDEST_FIRST.reversed()).map(RejectedLog::parse).toList(),
-          newestDropped != null,
-          ends);
-    }
   }
 }

@@ -78,8 +78,11 @@ final class Load implements AutoCloseable {
     return firstItem % 53 == 0;
   }
 
+  /** Does nothing if it runs already, as when one test of a class is run alone. */
   void start() {
-    ticking = timer.scheduleAtFixedRate(this::tick, 0, TICK_MS, TimeUnit.MILLISECONDS);
+    if (ticking == null || ticking.isCancelled()) {
+      ticking = timer.scheduleAtFixedRate(this::tick, 0, TICK_MS, TimeUnit.MILLISECONDS);
+    }
   }
 
   /** Returns once Kafka has every enqueue. */

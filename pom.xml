@@ -18,7 +18,9 @@
     <module>stream-app</module>
     <module>testkit</module>
     <module>cli</module>
+    <module>bom</module>
     <module>examples</module>
+    <module>oldest</module>
     <module>proof</module>
     <module>bench</module>
   </modules>
@@ -37,6 +39,10 @@
     <!-- Both are pinned: the commit hook, the embedded broker and the jq guard use their internals. -->
     <kafka.version>4.4.0</kafka.version>
     <jackson-jq.version>1.6.2</jackson-jq.version>
+    <!-- An application may have older ones. The module "oldest" sets these, and Kafka's, to the least. -->
+    <jackson.version>2.23.0</jackson.version>
+    <micrometer.version>1.18.0</micrometer.version>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
   </properties>
 
   <dependencyManagement>
@@ -44,14 +50,14 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>${jackson.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-bom</artifactId>
-        <version>1.18.0</version>
+        <version>${micrometer.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -65,7 +71,7 @@
       <dependency>
         <groupId>io.opentelemetry</groupId>
         <artifactId>opentelemetry-bom</artifactId>
-        <version>1.68.0</version>
+        <version>${opentelemetry.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

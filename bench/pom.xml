@@ -12,6 +12,10 @@
   <artifactId>sheaf-bench</artifactId>
   <description>Benchmarks and their baselines; not shipped</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>

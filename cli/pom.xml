@@ -12,6 +12,10 @@
   <artifactId>sheaf-cli</artifactId>
   <description>The sheaf command, with an embedded Kafka broker</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <!-- First, because Java opens the jars in this order and help needs no other. -->
     <dependency>
@@ -120,4 +124,42 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Writes the package's NOTICE from the libraries' own POMs. -->
+    <profile>
+      <id>notice</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.0</version>
+            <configuration>
+              <includedScopes>compile,runtime</includedScopes>
+              <excludedGroups>dev\.sheaf</excludedGroups>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+              <fileTemplate>${project.basedir}/src/assembly/NOTICE.ftl</fileTemplate>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <thirdPartyFilename>NOTICE</thirdPartyFilename>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

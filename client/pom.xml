@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sheaf-client</artifactId>
+  <name>Sheaf client</name>
   <description>Enqueues jobs to Sheaf and reads them back</description>
 
   <dependencies>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sheaf-engine</artifactId>
+  <name>Sheaf engine</name>
   <description>Sheaf's router, shard and dispatcher, with no Kafka, threads or clock</description>
 
   <dependencies>
@@ -49,6 +50,16 @@
     <plugins>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- All of it is internal. -->
+          <excludePackageNames combine.self="override"/>
+          <doctitle>${project.name}: internal, and may change in any release</doctitle>
+          <doclint>none</doclint>
+          <use>false</use>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

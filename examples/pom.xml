@@ -12,6 +12,10 @@
   <artifactId>sheaf-examples</artifactId>
   <description>The Java of the README and the manual, compiled and run; not shipped</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>

@@ -13,6 +13,7 @@
   <description>Checkers, simulation, fuzzing and fault tests; not shipped</description>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <!-- See ClassArchive. -->
     <class.archive/>
   </properties>
@@ -67,6 +68,11 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-testing</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

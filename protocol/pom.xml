@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sheaf-protocol</artifactId>
+  <name>Sheaf protocol</name>
   <description>The enqueue, its validation, and every message that Sheaf's parts exchange</description>
 
   <dependencies>
@@ -39,6 +40,16 @@
     <plugins>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- All of it is internal. -->
+          <excludePackageNames combine.self="override"/>
+          <doctitle>${project.name}: internal, and may change in any release</doctitle>
+          <doclint>none</doclint>
+          <use>false</use>
+        </configuration>
       </plugin>
     </plugins>
   </build>

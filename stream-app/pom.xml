@@ -12,6 +12,10 @@
   <artifactId>sheaf-stream-app</artifactId>
   <description>The Sheaf service: a Kafka Streams application</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>

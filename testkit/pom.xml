@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sheaf-testkit</artifactId>
+  <name>Sheaf test kit</name>
   <description>Sheaf's real logic in memory, for users' tests</description>
 
   <dependencies>

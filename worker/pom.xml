@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sheaf-worker</artifactId>
+  <name>Sheaf worker</name>
   <description>Runs Sheaf jobs as a member of a consumer group</description>
 
   <dependencies>

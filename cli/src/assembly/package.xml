@@ -8,6 +8,9 @@
     <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
     </file>
+    <file>
+      <source>${project.build.directory}/NOTICE</source>
+    </file>
   </files>
   <fileSets>
     <fileSet>

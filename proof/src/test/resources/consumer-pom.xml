@@ -10,11 +10,22 @@
     <maven.compiler.release>17</maven.compiler.release>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-bom</artifactId>
+        <version>${sheaf.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-worker</artifactId>
-      <version>${sheaf.version}</version>
     </dependency>
   </dependencies>
 

@@ -25,6 +25,7 @@ import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 class TracingTest {
   private static final String OWN = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01";
@@ -133,9 +134,13 @@ class TracingTest {
 
   @Test
   void globalInstanceIsTheDefaultAndMayBeRegisteredLate() {
+    GlobalOpenTelemetry.resetForTest();
     TestSheaf plain = TestSheaf.create().handle(MAIL, work -> {});
-    plain.client().enqueue(MAIL.job("before"));
-    plain.runReady();
+    // In an older OpenTelemetry, the first use of the global instance settles it.
+    if (ReflectionSupport.findMethod(GlobalOpenTelemetry.class, "getOrNoop").isPresent()) {
+      plain.client().enqueue(MAIL.job("before"));
+      plain.runReady();
+    }
     GlobalOpenTelemetry.set(telemetry);
     try {
       plain.client().enqueue(MAIL.job("after").traceparent(OWN));

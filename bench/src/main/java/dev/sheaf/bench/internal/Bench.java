@@ -47,7 +47,7 @@ public final class Bench implements Callable<Integer> {
       split = ",",
       paramLabel = "KEY",
       description =
-          "Keys, or the groups throughput, latency, peers, busy, deadlines, isolation, disk, limits, latest, resends, large, sources, crons, heap, state, dispatcher, flow and footprint.")
+          "Keys, or the groups throughput, latency, peers, busy, deadlines, isolation, disk, limits, latest, resends, traces, large, sources, crons, heap, state, dispatcher, flow and footprint.")
   List<String> only = List.of();
 
   @Option(

@@ -118,6 +118,8 @@ final class Catalog {
               FOLD.idempotent(),
               Input.PLAIN,
               1_000_000),
+          rate("traces", "fold_untraced", LocalSheaf::start, FOLD, Input.PLAIN, 1_000_000),
+          rate("traces", "fold_traced", LocalSheaf::start, FOLD.traced(), Input.PLAIN, 1_000_000),
           new Contender(
               "resends",
               "keys_10m",

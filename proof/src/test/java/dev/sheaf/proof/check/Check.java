@@ -33,7 +33,9 @@ public enum Check {
   QUIET,
   /** The batches of a key with {@code min_interval} first start in order, and that far apart. */
   INTERVAL,
-  /** A job shows the trace context of each of its items, once, and none of another batch key's. */
+  /**
+   * A job shows its items' first 128 trace contexts, once each, and none of another batch key's.
+   */
   TRACES,
   /** A patch changes just the jobs that can take it, and their later deliveries keep to it. */
   PATCH,

@@ -38,7 +38,7 @@ public final class History {
   record LeaseKey(String job, long token) {}
 
   final Map<Long, List<Sent>> sent = new HashMap<>();
-  final Map<String, String> groupsByTrace = new HashMap<>();
+  final Map<String, Sent> sentByTrace = new HashMap<>();
   final LatestWins latestWins = new LatestWins();
   final List<Seen> seen = new ArrayList<>();
   final Map<LeaseKey, Result.Report> endings = new HashMap<>();
@@ -195,7 +195,7 @@ public final class History {
   private synchronized void send(JsonNode enqueue, boolean sure) {
     Sent one = Sent.of(enqueue, ++places, sure);
     if (!one.traceparent().isEmpty()) {
-      groupsByTrace.put(one.traceparent(), one.group());
+      sentByTrace.putIfAbsent(one.traceparent(), one);
     }
     latestWins.sent(enqueue, one.group());
     for (long item : itemsSentIn(enqueue)) {

@@ -18,23 +18,29 @@ final class TraceContexts {
           "%s shows %s",
           seen,
           seen.traceparents());
+      // Of a job that is full, only the enqueues after the last one shown may lack their contexts.
+      Sent last =
+          shown.size() < MOST ? null : history.sentByTrace.get(seen.traceparents().get(MOST - 1));
       String group = null;
       for (long item : seen.items()) {
         // An item of a batch with dedup is sent many times, and any of those may have brought it.
         List<Sent> sent = history.sent.getOrDefault(item, List.of());
         group = sent.isEmpty() ? group : sent.get(0).group();
         Check.TRACES.require(
-            shown.size() == MOST
-                || sent.stream()
-                    .anyMatch(
-                        one -> one.traceparent().isEmpty() || shown.contains(one.traceparent())),
+            sent.stream()
+                .anyMatch(
+                    one ->
+                        one.traceparent().isEmpty()
+                            || shown.contains(one.traceparent())
+                            || (last != null && one.place() > last.place())),
             "%s lacks the trace context of item %d",
             seen,
             item);
       }
       for (String context : shown) {
+        Sent giver = history.sentByTrace.get(context);
         Check.TRACES.require(
-            group == null || group.equals(history.groupsByTrace.get(context)),
+            giver != null && (group == null || group.equals(giver.group())),
             "%s shows %s, of another's enqueue",
             seen,
             context);

@@ -6,10 +6,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathFactory;
+import javax.xml.xpath.XPathNodes;
 import org.junit.jupiter.api.Test;
+import org.w3c.dom.Document;
+import org.w3c.dom.Node;
 
 /** The release, as someone without a checkout meets it. */
 class PackageIT {
@@ -29,6 +36,8 @@ class PackageIT {
       assertThat(demo.exitsWith(0).out() + demo.err()).containsIgnoringCase("handler calls");
     }
 
+    assertNoticeListsTheLibraries(outside.resolve("sheaf-" + VERSION));
+
     String classPath = buildExample(outside);
     assertThat(
             Stream.of(classPath.split(java.io.File.pathSeparator))
@@ -37,7 +46,8 @@ class PackageIT {
         .noneMatch(
             jar ->
                 jar.matches(
-                    "(sheaf-engine|kafka-streams|kafka_|kafka-server|rocksdb|jetty|javalin).*"));
+                    "(sheaf-engine|kafka-streams|kafka_|kafka-server|rocksdb|jetty|javalin"
+                        + "|opentelemetry|snakeyaml|spring).*"));
     try (Launched dev =
         new Launched(
             outside, Map.of(), List.of(sheaf, "dev", "--kafka-port", "0", "--http-port", "0"))) {
@@ -56,17 +66,57 @@ class PackageIT {
     }
   }
 
+  @Test
+  void bomListsWhatIsPublishedAndEachHasSourcesAndJavadoc() throws Exception {
+    List<String> published = new ArrayList<>();
+    for (String module : read(".", "/project/modules/module")) {
+      if (!module.equals("bom")
+          && read(module, "/project/properties/maven.deploy.skip").isEmpty()) {
+        published.addAll(read(module, "/project/artifactId"));
+        assertThat(read(module, "/project/build/plugins/plugin/artifactId"))
+            .as(module)
+            .contains("maven-source-plugin", "maven-javadoc-plugin");
+      }
+    }
+    assertThat(read("bom", "//dependency/artifactId")).hasSameElementsAs(published);
+    assertThat(read("bom", "/project/version")).containsExactly(VERSION);
+  }
+
+  private static List<String> read(String module, String path) throws Exception {
+    XPathNodes nodes =
+        XPathFactory.newInstance()
+            .newXPath()
+            .evaluateExpression(path, pomOf(module), XPathNodes.class);
+    return StreamSupport.stream(nodes.spliterator(), false).map(Node::getTextContent).toList();
+  }
+
+  private static Document pomOf(String module) throws Exception {
+    return DocumentBuilderFactory.newInstance()
+        .newDocumentBuilder()
+        .parse(Launched.ROOT.resolve(module + "/pom.xml").toFile());
+  }
+
+  private static void assertNoticeListsTheLibraries(Path unpacked) throws IOException {
+    List<String> entries = List.of(Files.readString(unpacked.resolve("NOTICE")).split("\n\n"));
+    try (Stream<Path> jars = Files.list(unpacked.resolve("lib"))) {
+      assertThat(entries)
+          .filteredOn(entry -> entry.matches("(?s).*\n  Licence: \\S.*"))
+          .map(entry -> entry.lines().findFirst().orElseThrow())
+          .containsExactlyInAnyOrderElementsOf(
+              jars.map(jar -> jar.getFileName().toString())
+                  .filter(name -> !name.startsWith("sheaf-"))
+                  .toList());
+    }
+  }
+
   /** Installs into a repository of its own, which leaves the developer's as it was. */
   private static String buildExample(Path outside) throws Exception {
     Path repository = outside.resolve("repository");
     install(repository, "parent", Launched.ROOT.resolve("pom.xml"), ".pom");
-    for (String module : List.of("protocol", "client", "worker")) {
+    install(repository, "bom", Launched.ROOT.resolve("bom/pom.xml"), ".pom");
+    for (String module : List.of("protocol", "client", "worker", "engine", "testkit")) {
       install(repository, module, Launched.ROOT.resolve(module + "/pom.xml"), ".pom");
-      // The protocol is internal, so it has no Javadoc.
-      for (String suffix :
-          module.equals("protocol")
-              ? List.of(".jar", "-sources.jar")
-              : List.of(".jar", "-sources.jar", "-javadoc.jar")) {
+      for (String suffix : List.of(".jar", "-sources.jar", "-javadoc.jar")) {
         install(
             repository,
             module,

@@ -116,6 +116,12 @@ class PlantedBugsTest {
   }
 
   @Test
+  void tracesCatchesARouterThatChangesAContext() {
+    assertCaught(
+        Check.TRACES, () -> PlantedBugs.onEnqueueText(text -> text.replace("5-01\"", "5-00\"")));
+  }
+
+  @Test
   void chunksCatchesALostTombstone() {
     assertCaught(
         Check.CHUNKS,

@@ -258,9 +258,9 @@ final class Workload {
         : enqueue.put("traceparent", "00-%032x-%016x-01".formatted(7, lastSpan));
   }
 
-  /** More trace contexts for one batch than its own entry holds. */
+  /** More trace contexts for one batch than its own entry holds, or even than it keeps. */
   private void addManyTraces(ArrayNode enqueues, int partition) {
-    for (int i = 0; i < 24; i++) {
+    for (int i = time.chance(0.2) ? 180 : 24; i > 0; i--) {
       ObjectNode enqueue =
           enqueues
               .addObject()
@@ -271,7 +271,7 @@ final class Workload {
       list(
           add(maybeTraced(enqueue), enqueue.putObject("payload").putArray("ids"), 1),
           "p" + partition,
-          100);
+          200);
     }
   }
 

@@ -17,10 +17,18 @@ public final class PushWorkload implements Workload.Listed {
   /** The payload. Those of one app fold together. */
   public record Push(String app, List<String> deviceIds) {}
 
+  /** A field that differs from one enqueue to the next, since it holds the device id. */
+  private enum Mark {
+    NONE,
+    KEY,
+    TRACE
+  }
+
   private static final HexFormat HEX = HexFormat.of();
   private static final int DIGITS = 8;
   private static final String APP = "app-";
   private static final String EVENT = "event-";
+  private static final String TRACE = "00-4bf92f3577b34da6";
 
   /** Stands for the bytes of the batch rule, so that all enqueues are of a size. */
   private static final String PADDING = "-".repeat(54);
@@ -29,19 +37,19 @@ public final class PushWorkload implements Workload.Listed {
   private final @Nullable BatchKind<Push, String> batched;
   private final int keys;
   private final int limit;
-  private final boolean idempotent;
+  private final Mark mark;
   private final byte[] template;
   private final int keyAt;
   private final int deviceAt;
-  private final int idempotencyAt;
+  private final int markAt;
 
   private PushWorkload(
       JobKind<Push> kind,
       @Nullable BatchKind<Push, String> batched,
       int keys,
       int limit,
-      boolean idempotent) {
-    this.idempotent = idempotent;
+      Mark mark) {
+    this.mark = mark;
     this.kind = kind;
     this.batched = batched;
     this.keys = keys;
@@ -50,23 +58,33 @@ public final class PushWorkload implements Workload.Listed {
     template = text.getBytes(StandardCharsets.US_ASCII);
     keyAt = text.indexOf(APP) + APP.length();
     deviceAt = text.indexOf('"' + device(0)) + 1;
-    idempotencyAt = text.indexOf(EVENT) + EVENT.length();
+    String before = mark == Mark.TRACE ? TRACE : EVENT;
+    markAt = text.indexOf(before) + before.length();
   }
 
   public static PushWorkload single(String queue) {
-    return new PushWorkload(kind(queue), null, 1_000, 1, false);
+    return new PushWorkload(kind(queue), null, 1_000, 1, Mark.NONE);
   }
 
   public static PushWorkload folding(
       String queue, int keys, int limit, UnaryOperator<BatchKind<Push, String>> rules) {
     JobKind<Push> kind = kind(queue);
     return new PushWorkload(
-        kind, rules.apply(kind.batch(".deviceIds", String.class).limit(limit)), keys, limit, false);
+        kind,
+        rules.apply(kind.batch(".deviceIds", String.class).limit(limit)),
+        keys,
+        limit,
+        Mark.NONE);
   }
 
   /** The same, with an idempotency key of its own on every enqueue. */
   public PushWorkload idempotent() {
-    return new PushWorkload(kind, batched, keys, limit, true);
+    return new PushWorkload(kind, batched, keys, limit, Mark.KEY);
+  }
+
+  /** The same, with a trace context of its own on every enqueue. */
+  public PushWorkload traced() {
+    return new PushWorkload(kind, batched, keys, limit, Mark.TRACE);
   }
 
   public static int item(String device) {
@@ -92,7 +110,11 @@ public final class PushWorkload implements Workload.Listed {
         batched != null
             ? batched.job(new Push(app, devices))
             : kind.job(new Push(app + PADDING, devices));
-    return idempotent ? enqueue.idempotencyKey(EVENT + device(item)) : enqueue;
+    return switch (mark) {
+      case NONE -> enqueue;
+      case KEY -> enqueue.idempotencyKey(EVENT + device(item));
+      case TRACE -> enqueue.traceparent(TRACE + device(item) + "-00f067aa0ba902b7-01");
+    };
   }
 
   /** The same enqueue as text, made quickly enough to outrun any contender. */
@@ -143,8 +165,8 @@ public final class PushWorkload implements Workload.Listed {
     writeHex(text, keyAt, key);
     writeHex(text, deviceAt, scramble(item));
     writeHex(text, deviceAt + DIGITS, item);
-    if (idempotent) {
-      System.arraycopy(text, deviceAt, text, idempotencyAt, 2 * DIGITS);
+    if (mark != Mark.NONE) {
+      System.arraycopy(text, deviceAt, text, markAt, 2 * DIGITS);
     }
     return text;
   }

@@ -9,13 +9,12 @@ import dev.sheaf.engine.internal.stage.Origins;
 import dev.sheaf.engine.internal.stage.Outlet;
 import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.protocol.internal.config.Configuration;
-import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.wire.Caller;
 import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.FoldProgress;
+import dev.sheaf.streamapp.internal.topics.TraceHeader;
 import dev.sheaf.streamapp.internal.valve.Inlet;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -145,7 +144,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
               record.value(),
               caller,
               origins == null ? null : Origins.fromHeader(origins.value()),
-              traceparentOf(record)),
+              TraceHeader.of(record.headers())),
           now);
 
       requireNonNull(inlets.get(source.topic())).spent(System.nanoTime() - began);
@@ -156,13 +155,6 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       }
       thread.turns.processed(gate, now, after);
       commitWanted |= stage.wantsCommitAfterInput();
-    }
-
-    private static @Nullable Traceparent traceparentOf(Record<byte[], byte[]> record) {
-      Header header = record.headers().lastHeader(Traceparent.NAME);
-      return header == null || header.value() == null
-          ? null
-          : Traceparent.ofHeader(new String(header.value(), StandardCharsets.UTF_8));
     }
 
     /** Stamped with the wall clock, never the input's time: retention reads this timestamp. */

@@ -3,7 +3,7 @@ package dev.sheaf.engine.internal.shard.state;
 import dev.sheaf.engine.internal.dispatch.Offer;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs of one {@link Lane} of a queue that their shard would lease now. */
+/** The jobs of one lane of a queue that their shard would lease now. */
 public sealed interface ReadyLane permits ReadyJobs, TenantTurns {
   /** The one that goes next. */
   TimeIndex.@Nullable Entry first();

@@ -14,8 +14,10 @@ import dev.sheaf.protocol.internal.config.SourceEntry;
 import dev.sheaf.protocol.internal.config.SourceEntry.RecordFormat;
 import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
+import dev.sheaf.protocol.internal.enqueue.Traceparent;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.Utf8;
+import dev.sheaf.streamapp.internal.topics.TraceHeader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -73,8 +75,9 @@ public final class RecordMapper {
       throw new Refusal(Refusal.Kind.JQ, "enqueue", "enqueue failed: " + e.getMessage());
     }
     List<byte[]> enqueues = new ArrayList<>(outputs.size());
+    Traceparent header = TraceHeader.of(record.headers());
     for (JsonNode output : outputs) {
-      enqueues.add(enqueue(output));
+      enqueues.add(enqueue(output, header));
     }
     return enqueues;
   }
@@ -130,7 +133,7 @@ public final class RecordMapper {
     return headers;
   }
 
-  private static byte[] enqueue(JsonNode output) {
+  private static byte[] enqueue(JsonNode output, @Nullable Traceparent header) {
     if (!output.isObject()) {
       String advice =
           output.isArray()
@@ -140,6 +143,13 @@ public final class RecordMapper {
           Refusal.Kind.JQ,
           "enqueue",
           "enqueue must give objects, not " + Json.show(output) + advice);
+    }
+    if (header != null) {
+      byte[] traced = Json.bytes(header.fill(Json.object().setAll((ObjectNode) output)));
+      // A header must not cost the record.
+      if (traced.length <= Limits.ENQUEUE_BYTES) {
+        return traced;
+      }
     }
     byte[] bytes = Json.bytes(output);
     if (bytes.length > Limits.ENQUEUE_BYTES) {

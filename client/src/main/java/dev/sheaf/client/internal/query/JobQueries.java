@@ -13,13 +13,11 @@ import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.JobView;
 import dev.sheaf.protocol.internal.wire.QueueView;
 import dev.sheaf.protocol.internal.wire.Ranking;
-import dev.sheaf.protocol.internal.wire.Scanned;
 import dev.sheaf.protocol.internal.wire.TenantView;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -248,50 +246,6 @@ public final class JobQueries {
 
   /** {@code slices} gives the command for the serials from one to another. */
   private CompletableFuture<Long> sweep(JobFilter filter, BiFunction<Long, Long, Command> slices) {
-    CompletableFuture<Long> total = new CompletableFuture<>();
-    Command first = slices.apply(0L, Long.MAX_VALUE);
-    List<CompletableFuture<Long>> counts =
-        shards(filter).stream().map(shard -> sweep(shard, first, slices, 0, total)).toList();
-    // Fail as soon as one shard does: the others could take far longer to finish.
-    counts.forEach(count -> failWith(count, total));
-    failWith(
-        CompletableFuture.allOf(counts.toArray(CompletableFuture<?>[]::new))
-            .thenRun(
-                () -> total.complete(counts.stream().mapToLong(CompletableFuture::join).sum())),
-        total);
-    return total;
-  }
-
-  /**
-   * Asks one shard for slice after slice, and adds their counts to {@code before}. It stops once
-   * {@code total} has failed, so that no jobs go on changing after the caller has had its error.
-   */
-  private CompletableFuture<Long> sweep(
-      int shard,
-      Command slice,
-      BiFunction<Long, Long, Command> slices,
-      long before,
-      Future<Long> total) {
-    return channel
-        .call(shard, slice)
-        .thenCompose(
-            answer -> {
-              Answer.Tally tally = expect(Answer.Tally.class, answer);
-              long count = before + tally.count();
-              watcher.scanned(Scanned.NOTHING.plus(tally.scanned()));
-              if (tally.next() == Answer.FINISHED || total.isDone()) {
-                return CompletableFuture.completedFuture(count);
-              }
-              watcher.checkWanted();
-              return sweep(shard, slices.apply(tally.next(), tally.to()), slices, count, total);
-            });
-  }
-
-  private static void failWith(CompletableFuture<?> part, CompletableFuture<?> whole) {
-    part.exceptionally(
-        failure -> {
-          whole.completeExceptionally(failure);
-          return null;
-        });
+    return new Sweep(channel, watcher, slices).over(shards(filter));
   }
 }

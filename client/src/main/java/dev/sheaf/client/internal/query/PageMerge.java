@@ -30,6 +30,7 @@ final class PageMerge {
   private final boolean payloads;
   private final PriorityQueue<Source> sources;
   private final List<JobView> page = new ArrayList<>();
+  private final SliceTurns turns = new SliceTurns();
   private long bytes;
 
   PageMerge(
@@ -110,6 +111,7 @@ final class PageMerge {
     private final int shard;
     private final Deque<JobView> unplaced = new ArrayDeque<>();
     private long next;
+    private boolean asked;
 
     Source(int shard, long next) {
       this.shard = shard;
@@ -126,15 +128,17 @@ final class PageMerge {
     }
 
     CompletableFuture<Void> fetch(int jobs) {
-      return channel
-          .call(shard, new Command.ListJobs(filter, next, descending, jobs, payloads))
-          .thenAccept(
-              answer -> {
-                Answer.Page slice = JobQueries.expect(Answer.Page.class, answer);
-                unplaced.addAll(slice.jobs());
-                next = slice.next();
-                watcher.scanned(Scanned.NOTHING.plus(slice.scanned()));
-              });
+      Command command = new Command.ListJobs(filter, next, descending, jobs, payloads);
+      CompletableFuture<Answer> sent =
+          asked ? turns.inTurn(() -> channel.call(shard, command)) : channel.call(shard, command);
+      asked = true;
+      return sent.thenAccept(
+          answer -> {
+            Answer.Page slice = JobQueries.expect(Answer.Page.class, answer);
+            unplaced.addAll(slice.jobs());
+            next = slice.next();
+            watcher.scanned(Scanned.NOTHING.plus(slice.scanned()));
+          });
     }
   }
 }

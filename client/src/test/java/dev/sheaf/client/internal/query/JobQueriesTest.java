@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -189,6 +190,29 @@ class JobQueriesTest {
     }
     JobFilter byId = new JobFilter(Set.of(new JobId(1, 0)), null, null, null);
     assertThat(queries.count(byId).join()).isOne();
+  }
+
+  @Test
+  void longScanKeepsFewSlicesUnderWayAfterItsFirst() {
+    fill();
+    Queue<Runnable> answers = new ArrayDeque<>();
+    shards.executor = answers::add;
+
+    for (Supplier<Future<?>> scan :
+        List.<Supplier<Future<?>>>of(
+            () -> queries.count(JobFilter.ALL),
+            () -> queries.list(JobFilter.ALL, null, false, 2_000, false))) {
+      Future<?> done = scan.get();
+      IntStream.range(0, shards.shards()).forEach(first -> answers.remove().run());
+      int most = 0;
+      while (!answers.isEmpty()) {
+        most = Math.max(most, answers.size());
+        answers.remove().run();
+      }
+
+      assertThat(done).isDone();
+      assertThat(most).isEqualTo(SliceTurns.AT_ONCE);
+    }
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -174,12 +175,21 @@ final class Indexes {
     return (policy.tenant() == null ? key : key.text(policy.tenant())).toBytes();
   }
 
-  private void addIntervalLine(byte[] key, List<JobEntry> line) {
+  /**
+   * A batch that was moved from another queue is last, however old, so the links give the order.
+   */
+  private void addIntervalLine(byte[] key, List<JobEntry> members) {
+    Map<Long, JobEntry> behind = new HashMap<>();
+    members.forEach(job -> behind.put(job.startsAfter, job));
+    List<JobEntry> line = new ArrayList<>();
+    for (JobEntry job = behind.remove(0L); job != null; job = behind.remove(job.serial)) {
+      line.add(job);
+    }
+    Check.INDEXES.require(line.size() == members.size(), "%s are not one line", members);
     for (int i = 0; i < line.size(); i++) {
       JobEntry job = line.get(i);
       Check.INDEXES.require(
-          job.startsAfter == (i == 0 ? 0 : line.get(i - 1).serial)
-              && job.startsBefore == (i + 1 == line.size() ? 0 : line.get(i + 1).serial)
+          job.startsBefore == (i + 1 == line.size() ? 0 : line.get(i + 1).serial)
               && job.times.dequeuedAt() == 0
               && (i == 0 || job.status == Status.SCHEDULED),
           "%s is out of place in %s",

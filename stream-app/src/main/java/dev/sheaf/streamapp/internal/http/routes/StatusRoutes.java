@@ -21,7 +21,7 @@ public final class StatusRoutes {
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
   /**
-   * The release of Zizq whose API this follows. Its clients want a server at least as new as they
+   * The newest of Zizq's clients that will take this server. They want one at least as new as they
    * are, so {@code version} starts with it, and has Sheaf's own release as build metadata.
    */
   private static final String API_VERSION = "0.8.0";

@@ -154,7 +154,7 @@ final class Compactor {
         || (exponent >= 0 && spelt.length() - exponent > 8)) {
       // It may be past a limit, which is for the parser to say.
       byte[] list = ("[" + spelt + "]").getBytes(StandardCharsets.UTF_8);
-      EnqueueParser.items(list, 0, list.length, 0, null);
+      EnqueueParser.items(list);
     }
     json.writeNumber(spelt);
   }

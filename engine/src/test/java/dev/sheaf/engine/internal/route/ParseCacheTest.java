@@ -8,6 +8,7 @@ import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +41,18 @@ class ParseCacheTest {
       {"traceparent":"TRACE","type":"t","payload":#,"batch":{"limit":2},"idempotency_key":"k1"}
       {"type":"t","payload":#,"batch":{"limit":2},"idempotency_key":"k1","traceparent": "TRACE"}
       {"type":"t","payload":{"traceparent":"TRACE","ids":#},"batch":{"limit":9,"path":".ids"}}
+      {"type":"t","payload":#}
+      {"type":"t","payload":#,"batch":{"limit":2},"run_at":1900000000000}
+      {"type":"t","payload":#,"ready_at":"2027-01-15T08:00:01Z","order_key":null,"tenant":17}
+      {"type":"t","payload":#,"batch":{"limit":2,"key":"own"},"tenant":"acme","order_key":"o"}
+      {"type":"t","payload":#,"batch":{"limit":2,"key":{"only":["."]}}}
+      {"type":"t","payload":{"b":[0,{"x":#,"y":2},3],"a":1},"unique_key":{"only":[".b[1].x[1]",".a",".c"]}}
+      {"type":"t","payload":{"b":#,"b!":1,"é":2,"a":[1,2]},"unique_key":{"except":[".b[0]",".a[1]"]}}
+      {"type":"t","payload":#,"unique_key":{"except":["."]},"unique_while":"active"}
+      {"type":"t","payload":#,"unique_key":{"only":[".[1]"]}}
+      {"type":"t","payload":#,"unique_key":"u1"}
+      {"type":"t","payload":#,"batch":{"limit":2,"key":null},"tenant":{"path":".[0]"}}
+      {"type":"t","payload":{"n":#},"batch":{"key":{},"when":"true","fold":"$new"}}
       """
           .replace("TRACE", TRACE)
           .lines()
@@ -71,6 +84,19 @@ class ParseCacheTest {
           "[1},{2]",
           "7",
           "[null]",
+          "[\"\\ud83d\\ude00\\u00e9\\/\\b\\f\\n\\r\\t\\\\\\u000a\\u0022\\u2028\\uFFFF\"]",
+          "[\"\\ud83d\"]",
+          "[\"\\ude00\\ud83d\"]",
+          "[\"\\u001f\\u0000\"]",
+          "[{\"a\":1,\"\\u0061\":2}]",
+          "[{\"\\n\":1,\"A\":2,\"\":3}]",
+          "[{\"￿\":1,\"😀\":2}]",
+          "[1E+5,0e0,-0e-1,0.0000001,100.00,1e99999,1e9999999999]",
+          "[7.0,\"x\"]",
+          "[1.]",
+          "[-]",
+          "[tru]",
+          "[1]\0",
           "[{\"idempotency_key\":\"item\"}]",
           "[1],\"ids\":[2]",
           "[" + "9".repeat(1_001) + "]",
@@ -129,22 +155,37 @@ class ParseCacheTest {
     assertThat(recalled).isGreaterThan(1_000);
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2},\"run_at\":1900000000000}",
-        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2},\"ready_at\":1700000000000}",
-        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2,\"key\":{\"only\":[\".\"]}}}",
-        "{\"type\":\"t\",\"payload\":#,\"unique_key\":{}}",
-        "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":2},\"tenant\":{\"path\":\".[0]\"}}"
-      })
-  void enqueueThatDependsOnTheClockOrOnItsListIsAlwaysParsed(String surround) {
+  @Test
+  void anyBytesInAStringGetTheParsersVerdict() {
+    String surround = "{\"type\":\"t\",\"payload\":#,\"unique_key\":{}}";
     teach(surround);
-    assertThat(recalled(surround.replace("#", "[\"other\"]"))).isNull();
+    byte[] edges = HexFormat.of().parseHex("001f20225c617f808f909fa0bfc0c1c2dfe0edeff0f4f5ff");
+    Random random = new Random(1);
+    for (int i = 0; i < 50_000; i++) {
+      byte[] record = inRecord(surround.replace("#", "\"" + "x".repeat(20) + "\""));
+      int from = surround.indexOf('#') + 2 + random.nextInt(16);
+      for (int at = from + random.nextInt(4); at >= from; at--) {
+        record[at] = edges[random.nextInt(edges.length)];
+      }
+      assertSameVerdict(record);
+    }
   }
 
   @Test
-  void onlyTheEnqueuesOwnIdempotencyKeyMayVary() {
+  void newKeysAndTextAsPythonWritesItNeedNoParser() {
+    String surround =
+        "{'type': 't', 'payload': {'user': 'USER', 'ids': #}, 'batch': {'limit': 9, 'path': '.ids'}, 'tenant': 'USER'}"
+            .replace('\'', '"');
+    teach(surround);
+    String text =
+        surround.replace("USER", "Zo\\u00eb").replace("#", "[{\"n\": 1.5, \"s\": \"\\n\"}]");
+
+    assertThat(recalled(text).policy().tenant()).isEqualTo("Zoë");
+    assertSameVerdict(text);
+  }
+
+  @Test
+  void idempotencyKeyMayVary() {
     String surround =
         "{\"type\":\"t\",\"payload\":#,\"batch\":{\"limit\":3},\"idempotency_key\":\"KEY\"}";
     teach(surround);
@@ -185,12 +226,15 @@ class ParseCacheTest {
   @ValueSource(
       strings = {
         "batch: {limit: 2}, tenant: {path: '.[0]'}",
-        "batch: {limit: 2, key: {only: [.]}}"
+        "batch: {limit: 2, key: {only: [.]}}",
+        "batch: {limit: 2, key: fixed}, tenant: acme",
+        "unique_key: {only: ['.[0]']}"
       })
-  void defaultThatDependsOnTheListIsAlwaysParsed(String entry) {
+  void defaultMayDependOnTheList(String entry) {
     parser = ConfiguredParserTest.parserOf(entry);
     teach("{\"type\":\"t\",\"payload\":#}");
-    assertThat(recalled("{\"type\":\"t\",\"payload\":[\"other\"]}")).isNull();
+    assertThat(recalled("{\"type\":\"t\",\"payload\":[\"other\"]}")).isNotNull();
+    LISTS.forEach(list -> assertSameVerdict("{\"type\":\"t\",\"payload\":" + list + "}"));
   }
 
   @ParameterizedTest
@@ -273,9 +317,12 @@ class ParseCacheTest {
   }
 
   private void assertSameVerdict(String text) {
-    byte[] record = inRecord(text);
+    assertSameVerdict(inRecord(text));
+  }
+
+  private void assertSameVerdict(byte[] record) {
     assertThat(verdict(() -> cache().parse(record, 1, record.length - 2, NOW)))
-        .as(text)
+        .as(() -> new String(record, StandardCharsets.UTF_8))
         .isEqualTo(verdict(() -> parser.parse(record, 1, record.length - 2, NOW)));
   }
 

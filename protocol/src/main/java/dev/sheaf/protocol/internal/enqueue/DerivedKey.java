@@ -14,10 +14,10 @@ import dev.sheaf.protocol.internal.json.JsonPath;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  * so {@code 1e-06} and {@code 0.000001} give one key.
  */
 public final class DerivedKey {
+  /** Which places of a payload make its key: only these, or all but these. */
+  public record Recipe(boolean only, List<JsonPath> paths) {}
+
+  private static final byte[] DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
   private static final List<String> FIELDS = List.of("only", "except");
   private static final ThreadLocal<MessageDigest> SHA_256 =
       ThreadLocal.withInitial(DerivedKey::sha256);
@@ -45,6 +49,14 @@ public final class DerivedKey {
     if (spec.isTextual()) {
       return Names.key(field, spec.textValue());
     }
+    Recipe recipe = recipe(field, spec, list);
+    return recipe.only
+        ? without(type, pick(payload, recipe.paths), List.of())
+        : without(type, payload, recipe.paths);
+  }
+
+  /** What a {@code spec} that is no string says. Throws {@link Refusal}. */
+  public static Recipe recipe(String field, JsonNode spec, @Nullable JsonPath list) {
     if (!spec.isObject()) {
       throw Refusal.of(
           field,
@@ -57,13 +69,13 @@ public final class DerivedKey {
       throw Refusal.of(field, "may have \"only\" or \"except\", not both");
     }
     if (only != null) {
-      return without(type, pick(payload, paths(field + ".only", only)), List.of());
+      return new Recipe(true, paths(field + ".only", only));
     }
     List<JsonPath> left = except == null ? new ArrayList<>() : paths(field + ".except", except);
     if (list != null) {
       left.add(list);
     }
-    return without(type, payload, left);
+    return new Recipe(false, left);
   }
 
   static String without(String type, JsonNode payload, List<JsonPath> paths) {
@@ -74,7 +86,19 @@ public final class DerivedKey {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return type + ":" + HexFormat.of().formatHex(SHA_256.get().digest(key.out.toByteArray()));
+    return ofText(type, key.out.toByteArray());
+  }
+
+  /** The key for a payload that has been written as this class says. */
+  public static String ofText(String type, byte[] text) {
+    byte[] digest = SHA_256.get().digest(text);
+    // HexFormat takes longer than the digest does.
+    byte[] hex = new byte[2 * digest.length];
+    for (int i = 0; i < digest.length; i++) {
+      hex[2 * i] = DIGITS[(digest[i] >> 4) & 0xF];
+      hex[2 * i + 1] = DIGITS[digest[i] & 0xF];
+    }
+    return type + ":" + new String(hex, StandardCharsets.ISO_8859_1);
   }
 
   /** Parses the path in {@code field}, or refuses it. */

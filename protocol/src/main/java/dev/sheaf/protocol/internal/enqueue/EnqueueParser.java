@@ -75,14 +75,18 @@ public final class EnqueueParser {
         traceparent(fields));
   }
 
-  /** Validates a batch's list alone, which lies {@code depth} levels inside its payload. */
-  public static List<byte[]> items(
-      byte[] utf8, int offset, int length, int depth, @Nullable JsonPath dedupBy) {
-    JsonNode list = tree(utf8, offset, length);
-    checkShape(list, Json.MAX_NESTING - depth);
-    if (dedupBy != null) {
-      BatchParser.checkItems(list, dedupBy);
-    }
+  /**
+   * The start that an object's {@code run_at} or {@code ready_at} gives an enqueue with this
+   * policy.
+   */
+  public static long runAt(JsonNode json, Policy policy, long acceptedAt) {
+    return runAt(new Fields("", json, FIELDS), policy, acceptedAt);
+  }
+
+  /** Validates a list alone, as if it were a payload, and returns its items as they are stored. */
+  public static List<byte[]> items(byte[] utf8) {
+    JsonNode list = tree(utf8, 0, utf8.length);
+    checkShape(list, Json.MAX_NESTING);
     return ListCutter.cut(list, JsonPath.ROOT).items();
   }
 

@@ -77,9 +77,13 @@ public final class Out {
 
   /** Bytes with no length before them. */
   public Out raw(byte[] value) {
-    room(value.length);
-    System.arraycopy(value, 0, bytes, size, value.length);
-    size += value.length;
+    return raw(value, 0, value.length);
+  }
+
+  public Out raw(byte[] value, int offset, int length) {
+    room(length);
+    System.arraycopy(value, offset, bytes, size, length);
+    size += length;
     return this;
   }
 

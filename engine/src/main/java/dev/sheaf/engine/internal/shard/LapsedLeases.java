@@ -1,7 +1,5 @@
 package dev.sheaf.engine.internal.shard;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.protocol.internal.wire.ErrorView;
@@ -31,11 +29,19 @@ final class LapsedLeases {
         changed = true;
       }
     }
+    while (slice.hasRoom()) {
+      long serial = shard.clocks.nextSilent();
+      if (serial == StoredJob.NONE) {
+        break;
+      }
+      shard.workOn(serial, slice, shard.clocks::store);
+      changed = true;
+    }
     return changed;
   }
 
   private static void takeBack(ShardContext shard, StoredJob job, long now) {
-    if (job.deleted || !requireNonNull(shard.clocks.find(job.serial)).started) {
+    if (job.deleted || !job.started) {
       Results.takeBack(shard, job, true, now);
       return;
     }

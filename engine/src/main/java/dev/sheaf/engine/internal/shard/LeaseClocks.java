@@ -7,6 +7,8 @@ import dev.sheaf.engine.internal.stage.Attempt;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.LeaseTerms;
 import dev.sheaf.protocol.internal.wire.Mail;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,12 +16,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When each lease ends. This is kept in memory only.
+ * When each lease ends. This is kept in memory, so that a renewal costs no write.
  *
  * <p>A lease may look overdue while its renewal waits unread in the results topic. So the shard
  * first writes a mark with the time to that topic. When it reads the mark back, it has read every
  * earlier renewal, and ends the leases that were overdue at that time. After a restore or an
  * outage, during which no renewal could be read, every lease gets a new term.
+ *
+ * <p>So that one restore after another cannot put a dead worker's jobs off for ever, a lease that
+ * has gone silent is stored with its time on a clock that moves only while the shard runs.
  */
 final class LeaseClocks {
   private static final long CHECK_EVERY_MS = 250;
@@ -33,6 +38,12 @@ final class LeaseClocks {
    * has ended, while another's shows the next job in the same slot.
    */
   private static final long LONG_RUN_MS = 5_000;
+
+  /**
+   * A live worker renews more often. A restored lease that is not stored as silent may be this
+   * quiet.
+   */
+  private static final long SILENT_MS = 5_000;
 
   /** What the shard has heard of a delivery. */
   enum DeliveryState {
@@ -58,7 +69,13 @@ final class LeaseClocks {
     boolean started;
     long startedAt;
 
-    private Clock(StoredJob job, long beganAt, long endsAt) {
+    /** The shard's running time at the last word of it. */
+    long heardAt;
+
+    boolean storedAsSilent;
+
+    private Clock(StoredJob job, long beganAt, long endsAt, long heardAt) {
+      this.heardAt = heardAt;
       this.token = job.token;
       this.queue = job.policy.queue();
       this.beganAt = beganAt;
@@ -69,6 +86,11 @@ final class LeaseClocks {
   private final ShardContext shard;
   private final Map<Long, Clock> clocks = new LinkedHashMap<>();
   private final Map<String, Integer> longRuns = new HashMap<>();
+
+  /** The leases that have gone silent, and may not be stored as such. */
+  private final Deque<Long> silent = new ArrayDeque<>();
+
+  private long running;
   private long tickedAt;
   private long checkedAt;
 
@@ -88,6 +110,9 @@ final class LeaseClocks {
   LeaseClocks(ShardContext shard, @Nullable LeaseClocks earlier, long now) {
     this.shard = shard;
     this.tickedAt = earlier != null ? earlier.tickedAt : now;
+    // Never so early that a silence could have begun at 0.
+    this.running =
+        earlier != null ? earlier.running : Math.max(shard.counters.runningMs(), SILENT_MS + 1);
     this.mark = earlier != null ? earlier.mark : 0;
     this.readUpTo = earlier != null ? earlier.readUpTo : 0;
     this.markInDoubt = true;
@@ -104,30 +129,69 @@ final class LeaseClocks {
 
   private void restore(StoredJob job, @Nullable Clock known, long now) {
     if (known != null && known.token == job.token) {
+      known.storedAsSilent = job.silentSince != 0;
+      known.started = job.started;
       clocks.put(job.serial, known);
       return;
     }
     long unconfirmedEnd = Math.min(now, job.dequeuedAt) + LeaseTerms.UNCONFIRMED_TERM_MS;
-    Clock clock = new Clock(job, now, Math.max(now + LeaseTerms.TERM_MS, unconfirmedEnd));
-    clock.delivery = DeliveryState.FORGOTTEN;
+    Clock clock =
+        new Clock(job, now, now, job.silentSince != 0 ? job.silentSince : running - SILENT_MS);
+    clock.delivery = job.started ? DeliveryState.CONFIRMED : DeliveryState.FORGOTTEN;
+    clock.started = job.started;
+    clock.startedAt = now;
+    clock.storedAsSilent = job.silentSince != 0;
+    startAfresh(clock, job.started ? 0 : unconfirmedEnd - now, now);
     clocks.put(job.serial, clock);
   }
 
+  /** After a time in which no renewal could be read. */
+  private void startAfresh(Clock clock, long unconfirmedMs, long now) {
+    long left = LeaseTerms.LONGEST_SILENCE_MS - (running - clock.heardAt);
+    clock.beganAt = now;
+    clock.endsAt = now + Math.min(left, Math.max(LeaseTerms.TERM_MS, unconfirmedMs));
+  }
+
   void start(StoredJob job, long now) {
-    clocks.put(job.serial, new Clock(job, now, now + LeaseTerms.UNCONFIRMED_TERM_MS));
+    clocks.put(job.serial, new Clock(job, now, now + LeaseTerms.UNCONFIRMED_TERM_MS, running));
   }
 
   @Nullable Clock find(long serial) {
     return clocks.get(serial);
   }
 
-  void renew(Clock clock, boolean started, long now) {
+  void renew(long serial, Clock clock, boolean started, long now) {
     clock.endsAt = now + LeaseTerms.TERM_MS;
     clock.delivery = DeliveryState.CONFIRMED;
-    if (started && !clock.started) {
+    clock.heardAt = running;
+    boolean starts = started && !clock.started;
+    if (starts) {
       clock.started = true;
       clock.startedAt = now;
     }
+    if (starts || clock.storedAsSilent) {
+      store(shard.jobs.get(serial));
+    }
+  }
+
+  /** Saves the job with what a restore must know of its lease. */
+  void store(StoredJob job) {
+    Clock clock = requireNonNull(clocks.get(job.serial));
+    clock.storedAsSilent = isSilent(clock);
+    job.started = clock.started;
+    job.silentSince = clock.storedAsSilent ? clock.heardAt : 0;
+    shard.jobs.save(job);
+  }
+
+  /** A job whose lease has gone silent and is yet to be stored, or {@link StoredJob#NONE}. */
+  long nextSilent() {
+    while (!silent.isEmpty()) {
+      long serial = silent.remove();
+      if (clocks.containsKey(serial)) {
+        return serial;
+      }
+    }
+    return StoredJob.NONE;
   }
 
   /**
@@ -165,6 +229,8 @@ final class LeaseClocks {
     }
     job.token = StoredJob.NONE;
     job.listener = null;
+    job.started = false;
+    job.silentSince = 0;
   }
 
   /** Sends a mark if some lease looks overdue. Returns whether it did. */
@@ -175,19 +241,18 @@ final class LeaseClocks {
       mark = 0;
       readUpTo = 0;
       for (Clock clock : clocks.values()) {
-        clock.beganAt = now;
-        clock.endsAt =
-            now
-                + (clock.delivery == DeliveryState.NONE
-                    ? LeaseTerms.UNCONFIRMED_TERM_MS
-                    : LeaseTerms.TERM_MS);
+        startAfresh(
+            clock, clock.delivery == DeliveryState.NONE ? LeaseTerms.UNCONFIRMED_TERM_MS : 0, now);
       }
+    } else {
+      running += Math.max(0, gap);
     }
     if (Math.abs(now - checkedAt) < CHECK_EVERY_MS) {
       return false;
     }
     checkedAt = now;
     countLongRuns(now);
+    findSilent();
     if ((mark != 0 && now - mark < MARK_LOST_MS && !markInDoubt)
         || clocks.values().stream().noneMatch(clock -> clock.endsAt < now)) {
       return false;
@@ -222,6 +287,23 @@ final class LeaseClocks {
       readUpTo = 0;
     }
     return serials;
+  }
+
+  private void findSilent() {
+    silent.clear();
+    clocks.forEach(
+        (serial, clock) -> {
+          if (isSilent(clock)) {
+            shard.counters.setRunningMs(running);
+            if (!clock.storedAsSilent) {
+              silent.add(serial);
+            }
+          }
+        });
+  }
+
+  private boolean isSilent(Clock clock) {
+    return running - clock.heardAt >= SILENT_MS;
   }
 
   private void countLongRuns(long now) {

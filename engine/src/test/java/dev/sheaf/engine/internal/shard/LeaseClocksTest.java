@@ -10,6 +10,8 @@ import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.Result;
 import dev.sheaf.protocol.internal.wire.Status;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LeaseClocksTest {
   private final MemoryService service = new MemoryService(1, START, MemoryService.NO_FAILURES);
@@ -46,6 +48,56 @@ class LeaseClocksTest {
     assertThat(service.lease().job().times().deadline()).isEqualTo(leased.job().times().deadline());
   }
 
+  @ParameterizedTest
+  @CsvSource({"1000, true", "4000, true", "14000, true", "1000, false", "14000, false"})
+  void deadWorkersJobIsBackWithin45SecondsOfRunningHoweverOftenThatIsCut(
+      long spellMs, boolean restores) {
+    service.enqueue(1);
+    Mail.Leased leased = lease(Result.Signal.RUNNING);
+
+    long ran = 0;
+    while (job(leased).status() == Status.IN_FLIGHT && ran < 200_000) {
+      cluster.advance(250);
+      ran += 250;
+      if (ran % spellMs == 0) {
+        cluster.skip(20_000);
+        if (restores) {
+          cluster.restart();
+        }
+      }
+    }
+
+    assertThat(ran).isBetween(39_000L, 45_000L);
+    assertThat(job(leased).stalls()).isEqualTo(1);
+  }
+
+  @Test
+  void renewalForgivesAStoredSilence() {
+    service.enqueue(1);
+    Mail.Leased leased = lease(Result.Signal.RUNNING);
+
+    for (int i = 0; i < 10; i++) {
+      cluster.advance(12_000);
+      cluster.report(leased, Result.Signal.RUNNING);
+      cluster.restart();
+    }
+
+    assertThat(job(leased).status()).isEqualTo(Status.IN_FLIGHT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"RUNNING, 1", "HELD, 0"})
+  void lapseAfterARestartIsAStallOnlyIfTheJobHadStarted(Result.Signal signal, int stalls) {
+    service.enqueue(1);
+    Mail.Leased leased = lease(signal);
+
+    cluster.restart();
+    cluster.advance(45_000);
+
+    assertThat(job(leased).status()).isEqualTo(Status.READY);
+    assertThat(job(leased).stalls()).isEqualTo(stalls);
+  }
+
   @Test
   void unclaimedDeliveryGetsOneTermAfterARestart() {
     Mail.Leased leased = unclaimedAfterARestart();
@@ -68,7 +120,7 @@ class LeaseClocksTest {
 
   private Mail.Leased unclaimedAfterARestart() {
     service.enqueue(1);
-    Mail.Leased leased = lease(Result.Signal.RUNNING);
+    Mail.Leased leased = lease(Result.Signal.HELD);
     cluster.restart();
     cluster.report(leased, Result.Signal.UNCLAIMED);
     return leased;

@@ -8,5 +8,11 @@ public final class LeaseTerms {
   /** The same for a delivery not yet confirmed, which an open transaction may be holding up. */
   public static final long UNCONFIRMED_TERM_MS = 45_000;
 
+  /**
+   * However often its shard is restored, a lease ends once the shard has run this long with no word
+   * of it. The job is then back within 45 seconds of running.
+   */
+  public static final long LONGEST_SILENCE_MS = 44_000;
+
   private LeaseTerms() {}
 }

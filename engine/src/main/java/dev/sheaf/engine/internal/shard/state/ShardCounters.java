@@ -18,7 +18,8 @@ public final class ShardCounters {
       long lastToken,
       List<Routed.Source> applied,
       Map<Integer, Long> earlierTopic,
-      long entries) {}
+      long entries,
+      long runningMs) {}
 
   private final BufferedStore store;
   private final int shards;
@@ -32,6 +33,7 @@ public final class ShardCounters {
   private long lastSerial;
   private long lastToken;
   private long entries = UNCOUNTED;
+  private long runningMs;
   private boolean changed;
 
   public ShardCounters(BufferedStore store, int shards) {
@@ -50,6 +52,7 @@ public final class ShardCounters {
     stored.applied.forEach(source -> applied.put(source.partition(), source));
     earlierTopic.putAll(stored.earlierTopic);
     entries = stored.entries;
+    runningMs = stored.runningMs;
   }
 
   /**
@@ -96,6 +99,16 @@ public final class ShardCounters {
     return ++lastToken;
   }
 
+  /** A clock that moves only while the shard runs. It is stored only while a lease is silent. */
+  public long runningMs() {
+    return runningMs;
+  }
+
+  public void setRunningMs(long time) {
+    runningMs = time;
+    changed = true;
+  }
+
   /** How many entries the counted tables had at the last {@link #flush}. See {@link Census}. */
   long entries() {
     return entries;
@@ -124,7 +137,8 @@ public final class ShardCounters {
                   lastToken,
                   List.copyOf(applied.values()),
                   earlierTopic,
-                  entries)));
+                  entries,
+                  runningMs)));
     }
   }
 }

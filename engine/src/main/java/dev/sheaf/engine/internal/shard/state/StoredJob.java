@@ -90,6 +90,14 @@ public final class StoredJob {
   @JsonProperty("t")
   public long token;
 
+  /** Whether the worker that has it in flight has said that it runs. */
+  @JsonProperty("ts")
+  public boolean started;
+
+  /** If its lease has gone silent: its shard's running time at the last word of it. Otherwise 0. */
+  @JsonProperty("tq")
+  public long silentSince;
+
   @JsonProperty("l")
   public @Nullable Listener listener;
 

@@ -62,7 +62,7 @@ final class V1Store {
       earlierTopic.put(in.count(), in.number());
     }
     return new ShardCounters.Stored(
-        shards, lastSerial, lastToken, applied, earlierTopic, ShardCounters.UNCOUNTED);
+        shards, lastSerial, lastToken, applied, earlierTopic, ShardCounters.UNCOUNTED, 0);
   }
 
   static QueueState.Stored readQueue(In in) {

@@ -68,6 +68,7 @@ public final class Service implements AutoCloseable {
   private final BacklogTrimmer backlog;
   private final StateDisk disk;
   private final StandbyLag standbys;
+  private final AbandonedTransactions abandoned;
   private final EventMeters events;
   private final OfferTail offers;
   private final SweepTimes times = SweepTimes.ofThisProcess();
@@ -105,6 +106,7 @@ public final class Service implements AutoCloseable {
     gauges = new StateGauges(meters, plan.layout().shards());
     streamsMeters = new StreamsMeters(meters);
     backlog = new BacklogTrimmer(kafka, admin, meters);
+    abandoned = new AbandonedTransactions(kafka, admin);
     Offsets offsets = new Offsets(kafka, admin);
     progress = new FoldProgress(offsets, times.progressSlack());
     chunks = new ChunkChores(destinations.chunks(), offsets, progress, times, meters);
@@ -253,6 +255,7 @@ public final class Service implements AutoCloseable {
           standbys.stateChanged();
           if (state == KafkaStreams.State.REBALANCING) {
             streamsMeters.rebalancing();
+            abandoned.rebalancing();
           } else if (state == KafkaStreams.State.ERROR) {
             ended.completeExceptionally(
                 new SheafException("the service has stopped after an error in Kafka Streams"));
@@ -262,6 +265,8 @@ public final class Service implements AutoCloseable {
     sources.follow();
     streams.start();
     chores.every(Duration.ofMillis(100), "look at the pools' topics", destinations::refresh);
+    chores.every(
+        Duration.ofMillis(300), "abort the transactions of dead instances", abandoned::abort);
     chores.every(Duration.ofMillis(500), "look at the configuration's topic", configTopic::refresh);
     chores.every(ConfigCopy.REFRESH_EVERY, "read the configuration", configCopy::refresh);
     chores.every(Duration.ofSeconds(2), "look at the sources' topic", sourcesTopic::refresh);

@@ -9,7 +9,6 @@ import dev.sheaf.client.JobStatus;
 import dev.sheaf.client.Key;
 import dev.sheaf.client.Receipt;
 import dev.sheaf.protocol.internal.wire.JobId;
-import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.worker.Worker;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +20,8 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -31,6 +32,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The order of work, across shards, on a real broker. */
 class DeadlineIT {
+  private static final int JOB_MS = 200;
+
   private static Sheaf sheaf;
 
   @BeforeAll
@@ -44,7 +47,7 @@ class DeadlineIT {
   }
 
   @Test
-  void singleSlotRunsABacklogFromAllShardsInDeadlineOrder() {
+  void singleSlotRunsABacklogFromAllShardsInDeadlineOrder() throws InterruptedException {
     JobKind<Integer> kind = JobKind.of("minutes", Integer.class).queue("order");
     List<Integer> minutes = new ArrayList<>(IntStream.rangeClosed(1, 40).boxed().toList());
     Collections.shuffle(minutes, new Random(1));
@@ -61,25 +64,34 @@ class DeadlineIT {
         .hasSize(8);
 
     List<Integer> ran = new CopyOnWriteArrayList<>();
-    try (Worker worker =
-        sheaf.worker(
-            w ->
-                w.handle(
-                    kind,
-                    work -> {
-                      ran.add(work.payload());
-                      work200Ms();
-                    }))) {
-      Sheaf.eventually().until(() -> ran.size() == minutes.size());
+    JobKind<Integer> probe = JobKind.of("probe", Integer.class).queue("probe");
+    Semaphore probed = new Semaphore(0);
+    long slowestMs = 0;
+    try (Worker prober =
+        sheaf.worker(w -> w.pool("probes").handle(probe, work -> probed.release()))) {
+      timeToStart(probe, probed);
+      try (Worker worker =
+          sheaf.worker(
+              w ->
+                  w.handle(
+                      kind,
+                      work -> {
+                        ran.add(work.payload());
+                        // The job's own work, not a wait of the test's.
+                        Thread.sleep(JOB_MS);
+                      }))) {
+        for (long end = System.nanoTime() + TimeUnit.MINUTES.toNanos(2);
+            ran.size() < minutes.size() && System.nanoTime() < end; ) {
+          slowestMs = Math.max(slowestMs, timeToStart(probe, probed));
+        }
+      }
     }
-    // The order is exact up to the work on its way, which a pause of the machine can hold up or
-    // have handed back. ScenarioTest has no such pauses, and requires the very order.
-    int onItsWay =
-        sheaf.read(sheaf.topics().leases(), 1, WorkRequest::decode).stream()
-            .filter(lease -> lease.queues().contains("order"))
-            .mapToInt(lease -> lease.slots() + lease.ahead())
-            .max()
-            .orElseThrow();
+
+    // The promise: the order is exact but for the job in the slot, and for two round trips' worth
+    // or
+    // 100 ms. A probe's way to its handler takes longer than a round trip, pauses of the machine
+    // included. ScenarioTest has no such pauses, and requires the very order.
+    int onItsWay = 1 + (int) Math.ceil(Math.max(100.0, 2 * slowestMs) / JOB_MS);
     assertThat(ran).startsWith(1).containsExactlyInAnyOrderElementsOf(minutes);
     for (int place = 0; place < ran.size(); place++) {
       int started = ran.get(place);
@@ -142,8 +154,11 @@ class DeadlineIT {
     }
   }
 
-  /** The job's own work, not a wait of the test's. */
-  private static void work200Ms() throws InterruptedException {
-    Thread.sleep(200);
+  private static long timeToStart(JobKind<Integer> probe, Semaphore started)
+      throws InterruptedException {
+    long sent = System.nanoTime();
+    sheaf.submit(probe.job(0));
+    assertThat(started.tryAcquire(2, TimeUnit.MINUTES)).as("a probe has started").isTrue();
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - sent);
   }
 }

@@ -74,6 +74,14 @@ final class Child {
     endExpected = true;
   }
 
+  long residentMegabytes() throws IOException {
+    return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+        .filter(line -> line.startsWith("VmRSS:"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
+        .findAny()
+        .orElseThrow();
+  }
+
   String output() throws IOException {
     return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
   }

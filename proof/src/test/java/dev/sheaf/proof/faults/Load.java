@@ -56,15 +56,15 @@ final class Load implements AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Map<Long, Probe> probes = new ConcurrentHashMap<>();
   private final History history;
-  private final int lists;
+  private final Setup setup;
   private final Queue<RuntimeException> failures = new ConcurrentLinkedQueue<>();
   private Future<?> ticking;
   private long ticks;
   private long contributions;
   private volatile long items;
 
-  Load(Connection connection, History history, int lists) {
-    this.lists = lists;
+  Load(Connection connection, History history, Setup setup) {
+    this.setup = setup;
     this.history = history;
     kafka = new KafkaClients(connection);
     producer = kafka.producer(Duration.ofMinutes(3));
@@ -157,7 +157,7 @@ final class Load implements AutoCloseable {
         record.add(enqueue("probe", body(0, 1)).put("max_latency", 0));
         probes.put(items, new Probe(partition, System.currentTimeMillis()));
       }
-      for (int i = 0; i < (items < BULK ? lists : 1); i++) {
+      for (int i = 0; i < (items < BULK || !setup.keepsHistory() ? setup.lists() : 1); i++) {
         record.add(list((int) (contributions++ % KEYS)));
       }
       if (ticks % SHARDS == partition) {
@@ -190,9 +190,11 @@ final class Load implements AutoCloseable {
   }
 
   /** Finished jobs are kept, so that at the end every item can be found in the stored state. */
-  private static ObjectNode enqueue(String type, Body body) {
+  private ObjectNode enqueue(String type, Body body) {
     ObjectNode enqueue = Json.object().put("type", type).put("queue", type);
-    enqueue.putObject("retention").put("completed_ms", Duration.ofDays(1).toMillis());
+    if (setup.keepsHistory()) {
+      enqueue.putObject("retention").put("completed_ms", Duration.ofDays(1).toMillis());
+    }
     return enqueue.set("payload", Json.MAPPER.valueToTree(body));
   }
 
@@ -212,10 +214,10 @@ final class Load implements AutoCloseable {
         producer,
         new ProducerRecord<>(kafka.topics().enqueue(), partition, null, value),
         failure -> {
-          if (failure == null) {
-            enqueues.forEach(history::accepted);
-          } else {
+          if (failure != null) {
             failures.add(failure);
+          } else if (setup.keepsHistory()) {
+            enqueues.forEach(history::accepted);
           }
         });
   }

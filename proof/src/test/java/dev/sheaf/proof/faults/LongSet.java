@@ -20,10 +20,13 @@ public final class LongSet {
   private static final List<String> SANDBOXED_PARTS =
       List.of("cut-instances", "cut-workers", "full-disk");
   private static final List<String> PARTS =
-      Stream.concat(Stream.of("one-broker", "three-brokers", "sources"), SANDBOXED_PARTS.stream())
+      Stream.concat(
+              Stream.of("one-broker", "standby", "three-brokers", "sources", "soak"),
+              SANDBOXED_PARTS.stream())
           .toList();
   private static final int KILLS = 20;
   private static final int CRASHES = 4;
+  private static final int STANDBY_KILLS = 8;
   private static final int WORKER_ROUNDS = 4;
 
   /** Longer than a lease, and than an instance's session and its transaction put together. */
@@ -82,6 +85,8 @@ public final class LongSet {
     switch (part) {
       case "one-broker" -> oneBroker(directory);
       case "three-brokers" -> threeBrokers(directory);
+      case "standby" -> standby(directory);
+      case "soak" -> soak(directory);
       case "sources" -> sources(directory);
       case "cut-instances" -> sandboxed("Cut instances", directory, LongSet::cutInstances);
       case "cut-workers" -> sandboxed("Cut workers", directory, LongSet::cutWorkers);
@@ -161,8 +166,28 @@ public final class LongSet {
     try (ProcessCluster cluster = new ProcessCluster(directory, Setup.THREE_BROKERS)) {
       ProcessFaults faults = new ProcessFaults(cluster);
       cluster.start();
+      faults.killAndFreezeWorkers();
+      faults.killInstance(cluster.instance(true), false);
       faults.loseOneOfThreeBrokers();
+      faults.killAndRestart(cluster.busiest());
       figures.add("Three brokers", Findings.of(cluster, faults));
+    }
+  }
+
+  private void standby(Path directory) throws Exception {
+    try (ProcessCluster cluster = new ProcessCluster(directory, Setup.STANDBY)) {
+      ProcessFaults faults = new ProcessFaults(cluster);
+      cluster.start();
+      for (int i = 0; i < STANDBY_KILLS; i++) {
+        faults.killBesideStandby(i % 2 == 0);
+      }
+      figures.add("Standby", Findings.of(cluster, faults));
+    }
+  }
+
+  private static void soak(Path directory) throws Exception {
+    try (Soak soak = new Soak(directory)) {
+      System.out.println(soak.run());
     }
   }
 

@@ -39,7 +39,7 @@ final class ProcessCluster implements AutoCloseable {
     this.setup = setup;
     rig = new ProcessRig(directory, setup, hosts);
     evidence = new Evidence(rig);
-    load = new Load(rig.connection(), evidence.history, setup.lists());
+    load = new Load(rig.connection(), evidence.history, setup);
     for (int i = 0; i < setup.brokers(); i++) {
       brokers.add(rig.startBroker(i));
     }
@@ -56,7 +56,9 @@ final class ProcessCluster implements AutoCloseable {
       addWorker();
     }
     awaitReady();
-    evidence.start();
+    if (setup.keepsHistory()) {
+      evidence.start();
+    }
     load.start();
     awaitShardsOnBoth();
     awaitBusyWorkers();

@@ -6,6 +6,7 @@ import java.time.Duration;
 enum ProcessFault {
   DISPATCHER_KILLED("`kill -9` of the dispatcher's instance", 30),
   OTHER_KILLED("`kill -9` of the other instance", 30),
+  KILLED_WITH_STANDBY("`kill -9` of either instance, with a standby", 10),
   DISPATCHER_FROZEN("SIGSTOP of the dispatcher's instance", 30),
   OTHER_FROZEN("SIGSTOP of the other instance", 30),
   CRASH_AND_RESTART("`kill -9` of an instance, restarted at once", 30),

@@ -75,6 +75,18 @@ final class ProcessFaults {
     cluster.awaitReady();
   }
 
+  void killBesideStandby(boolean withDispatcher) throws Exception {
+    cluster.awaitShardsOnBoth();
+    rig.until(
+        "the standbys have caught up",
+        () ->
+            cluster.instances.stream().allMatch(instance -> instance.status("/caught-up") == 200));
+    InstanceProcess victim = cluster.instance(withDispatcher);
+    note(ProcessFault.KILLED_WITH_STANDBY, kill(victim));
+    cluster.restart(victim);
+    cluster.awaitReady();
+  }
+
   /** To follow a deleted state: that instance must now run every shard, from the changelog. */
   void killTheInstanceWithState() throws Exception {
     InstanceProcess victim = cluster.oldest();

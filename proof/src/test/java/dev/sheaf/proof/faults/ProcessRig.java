@@ -119,6 +119,7 @@ final class ProcessRig implements AutoCloseable {
                 "--command-config=" + configFile,
                 "--state-dir=" + stateDir,
                 "--http-port=" + port,
+                "--standby-replicas=" + setup.standbys(),
                 "--log-level=info"));
     Host host = newHost();
     if (!host.equals(Host.LOOPBACK)) {

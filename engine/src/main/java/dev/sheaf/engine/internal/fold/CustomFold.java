@@ -80,7 +80,9 @@ public final class CustomFold implements Fold {
       return Events.Seal.COST;
     }
     ParsedPayload batch = parsed != null ? parsed : new ParsedPayload(log.read());
+    long estimate = lastSteps;
     Events.Seal refusal = fold(batch, contribution.payload().json());
+    allowance.overran(Math.max(0, lastSteps - estimate) * FoldAllowance.JQ_STEP);
     if (refusal == null) {
       parsed = batch;
       log.setSize(log.items() + 1, batch.size());
@@ -101,10 +103,11 @@ public final class CustomFold implements Fold {
         return Events.Seal.WHEN;
       }
       JsonNode folded = JqProgram.compile(rule.form().fold()).run(batch.value(), added, budget);
-      lastSteps = STEPS - budget.remaining();
       return batch.replace(folded, rule.maxBytes()) ? null : Events.Seal.BYTES;
     } catch (JqException e) {
       return Events.Seal.ERROR;
+    } finally {
+      lastSteps = STEPS - budget.remaining();
     }
   }
 

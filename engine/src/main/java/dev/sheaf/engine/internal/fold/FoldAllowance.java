@@ -26,15 +26,27 @@ public final class FoldAllowance {
   private long left = FULL;
   private long refilledAt;
 
+  /** What this record's folds have cost beyond their estimates. */
+  private long overrun;
+
   /** To be called before each record of enqueues. */
   public void refill(boolean behind, long now) {
     long earned = Math.min(10_000, Math.abs(now - refilledAt)) * EARNED_WHEN_BEHIND;
     left = behind ? Math.min(FULL, left + earned) : FULL;
     refilledAt = now;
+    overrun = 0;
+  }
+
+  /** For a fold that took more than was paid. After too much of that, the record folds no more. */
+  void overran(long cost) {
+    overrun += cost;
   }
 
   /** Pays for a fold, or returns false if it is costly and the allowance is spent. */
   boolean pay(long cost, int contributionBytes) {
+    if (overrun > FULL) {
+      return false;
+    }
     if (cost <= FREE + contributionBytes * FREE_FOR_BYTE) {
       return true;
     }

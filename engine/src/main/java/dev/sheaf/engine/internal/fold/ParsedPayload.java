@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A custom batch's payload as a tree. A fold's result shares with it all that the fold left alone,
@@ -16,6 +17,9 @@ final class ParsedPayload {
   private JsonNode value;
   private int size;
   private boolean changed;
+
+  /** The value's text, if it is small and has changed. */
+  private byte @Nullable [] small;
 
   ParsedPayload(byte[] json) {
     value = Json.read(json);
@@ -37,7 +41,7 @@ final class ParsedPayload {
   }
 
   byte[] write() {
-    byte[] text = Json.bytes(value);
+    byte[] text = small != null ? small : Json.bytes(value);
     size = text.length;
     changed = false;
     return text;
@@ -49,11 +53,14 @@ final class ParsedPayload {
 
   /** Returns false, and changes nothing, if the new value would pass {@code maxBytes}. */
   boolean replace(JsonNode next, int maxBytes) {
-    long nextSize = size + growth(value, next);
+    // A small payload is written after each fold anyway.
+    byte[] text = size <= PayloadLog.TAIL_BYTES ? Json.bytes(next) : null;
+    long nextSize = text != null ? text.length : size + growth(value, next);
     if (nextSize > maxBytes) {
       return false;
     }
     value = next;
+    small = nextSize <= PayloadLog.TAIL_BYTES ? text : null;
     size = (int) nextSize;
     changed = true;
     return true;

@@ -39,10 +39,13 @@ public final class Router implements Stage {
   private static final int RECORD_BYTES = 65_536;
 
   /**
-   * The most jobs that one record may create. An enqueue that runs jq counts as all of them, and so
-   * has a record to itself.
+   * The most jobs that one record may create. An enqueue that runs jq counts as many, by the steps
+   * of its dry run.
    */
   private static final int RECORD_WORK = 1_000;
+
+  private static final int LEAST_JQ_WORK = 25;
+  private static final int JQ_STEPS_IN_WORK = 20;
 
   static final long DRY_RUN_STEPS = Limits.FULL_DRY_RUNS_IN_RECORD * CustomFold.STEPS;
 
@@ -218,8 +221,11 @@ public final class Router implements Stage {
               + DRY_RUN_STEPS
               + " jq steps; send fewer custom folds in one record");
     }
+    long before = budget.remaining();
     fold.dryRun(enqueue.payload(), budget);
-    return fold.runsJq() ? RECORD_WORK : enqueue.batches();
+    return fold.runsJq()
+        ? LEAST_JQ_WORK + (int) ((before - budget.remaining()) / JQ_STEPS_IN_WORK)
+        : enqueue.batches();
   }
 
   private void pass(Routed routed, int work) {

@@ -16,17 +16,37 @@ import org.junit.jupiter.api.Test;
 
 class FoldAllowanceTest {
 
+  private final List<Events.Seal> seals = new ArrayList<>();
+  private final MemoryService service =
+      new MemoryService(
+          1,
+          START,
+          new Events() {
+            @Override
+            public void sealed(String queue, Seal reason, int items) {
+              seals.add(reason);
+            }
+          });
+
+  @Test
+  void foldsThatCostFarMoreThanTheirDryRunsEndTheirRecordsFolding() {
+    String custom =
+        "{'type':'t','payload':%d,'batch':{'key':'k%d','when':'true','fold':'[range($existing - $new)] | length'}}"
+            .replace('\'', '"');
+    IntStream.range(0, 30).forEach(key -> service.accept(custom.formatted(60_000, key)));
+
+    service.produce(
+        utf8(
+            IntStream.range(0, 30)
+                .mapToObj(key -> custom.formatted(0, key))
+                .collect(Collectors.joining(",", "[", "]"))));
+
+    assertThat(seals).isNotEmpty().hasSizeLessThan(30).containsOnly(Events.Seal.COST);
+    assertThat(service.queues().get(0).items(Status.READY)).isEqualTo(60);
+  }
+
   @Test
   void batchesThatCostTooMuchToReadBackAreSealedWithNothingLost() {
-    List<Events.Seal> seals = new ArrayList<>();
-    Events events =
-        new Events() {
-          @Override
-          public void sealed(String queue, Seal reason, int items) {
-            seals.add(reason);
-          }
-        };
-    MemoryService service = new MemoryService(1, START, events);
     String ids = range(0, 50_000).toString();
     String dedup =
         "{\"type\":\"t\",\"payload\":%s,\"batch\":{\"key\":\"k%d\",\"limit\":100000,\"dedup\":true}}";

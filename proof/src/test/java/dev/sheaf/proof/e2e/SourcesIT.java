@@ -205,6 +205,20 @@ class SourcesIT {
   }
 
   @Test
+  void timeInTheFutureIsWaitedFor() {
+    String topic = create("early", 1);
+    Instant tomorrow = Instant.now().plus(Duration.ofDays(1));
+    topics.send(topic, 0, 1);
+    topics.apply("early", entry(topic, "'" + tomorrow + "'", each("early")));
+    topics.apply("witness", entry(topic, "earliest", each("witness")));
+    assertTaken("witness", 1);
+
+    assertThat(topics.status("early"))
+        .isEqualTo(new SourceStatus("early", topic, SourceStatus.State.RUNNING, null, null));
+    assertThat(taken(sheaf, "early")).isEmpty();
+  }
+
+  @Test
   void missingTopicStopsOnlyItsSourceAndAllOfALaterOneIsRead() {
     String topic = sheaf.connection().namespace() + ".late";
     topics.apply("late", entry(topic, "latest", each("late")));

@@ -27,7 +27,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * Faults of a source, with two instances. Each record holds its line, which is its partition in one
- * life of the topic, and its number in that line. The enqueues fold by line into a direct queue,
+ * life of the topic, and its number in that line. The line is the order key in a direct queue,
  * whose topic must then have each line's numbers once, in order.
  */
 final class SourceFaults implements AutoCloseable {
@@ -36,7 +36,7 @@ final class SourceFaults implements AutoCloseable {
   private static final String ENTRY =
       "topic: "
           + TOPIC
-          + ", start: latest, format: registry, enqueue: '{type: \"t\", queue: \"out\", payload: {line, ns: [.n]}, batch: {key: .line, limit: 1000, path: \".ns\", max_delay: \"100ms\"}}'";
+          + ", start: latest, format: registry, enqueue: '{type: \"t\", queue: \"out\", payload: {line, ns: [.n]}, order_key: .line, batch: {limit: 1000, path: \".ns\", max_delay: \"100ms\"}}'";
 
   private final ProcessRig rig;
   private final MockRegistry registry = new MockRegistry();
@@ -166,8 +166,11 @@ final class SourceFaults implements AutoCloseable {
         (line, count) -> {
           List<Integer> numbers = List.copyOf(taken.get(line));
           assertThat(
-                  IntStream.range(0, numbers.size()).filter(n -> numbers.get(n) != n).findFirst())
-              .as("the first wrong place in line %s", line)
+                  IntStream.range(0, numbers.size())
+                      .filter(n -> numbers.get(n) != (n == 0 ? 0 : numbers.get(n - 1) + 1))
+                      .mapToObj(n -> numbers.get(n) + " at " + n)
+                      .limit(10))
+              .as("jumps in line %s", line)
               .isEmpty();
           assertThat(numbers.size()).as("records of line %s", line).isEqualTo(count);
         });

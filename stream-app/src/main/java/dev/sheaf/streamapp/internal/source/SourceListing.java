@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * same answer. Its calls block, and throw {@link SheafException}.
  */
 public final class SourceListing {
+  /** A source that waits for its start looks at the clock only every few seconds. */
+  private static final long START_GRACE_MS = 15_000;
+
   private final KafkaClients kafka;
   private final Admin admin;
 
@@ -133,7 +136,7 @@ public final class SourceListing {
    */
   private Optional<String> silence(
       SourceEntry source, boolean started, DescribeConsumerGroupsResult groups) {
-    boolean waits = !started && source.startsAfter(System.currentTimeMillis());
+    boolean waits = !started && source.startsAfter(System.currentTimeMillis() - START_GRACE_MS);
     return waits || hasMembers(groups, kafka.topics().sourceGroup(source.name()))
         ? Optional.empty()
         : Optional.of("no instance has taken it up yet; " + needsNotes(kafka));

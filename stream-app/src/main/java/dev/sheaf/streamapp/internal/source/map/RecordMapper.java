@@ -35,6 +35,9 @@ public final class RecordMapper {
   /** The most enqueues that one record may give. */
   public static final int MOST_ENQUEUES = 10_000;
 
+  /** Of one record's enqueues, which are all on the heap at once. */
+  private static final int MOST_BYTES = 16 << 20;
+
   private final SourceEntry source;
   private final RegistryDecoder registry;
   private final JqProgram program;
@@ -76,8 +79,15 @@ public final class RecordMapper {
     }
     List<byte[]> enqueues = new ArrayList<>(outputs.size());
     Traceparent header = TraceHeader.of(record.headers());
+    int bytes = 0;
     for (JsonNode output : outputs) {
-      enqueues.add(enqueue(output, header));
+      byte[] enqueue = enqueue(output, header);
+      bytes += enqueue.length;
+      if (bytes > MOST_BYTES) {
+        throw new Refusal(
+            Refusal.Kind.TOO_LARGE, "enqueue", "enqueue gave more than 16 MiB for one record");
+      }
+      enqueues.add(enqueue);
     }
     return enqueues;
   }

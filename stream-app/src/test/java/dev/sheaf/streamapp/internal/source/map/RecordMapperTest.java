@@ -98,6 +98,7 @@ class RecordMapperTest {
       null => with select or empty
       range(10001) | {} => more than 10000 outputs
       {a: ("x" * 900000)} => the limit for one enqueue
+      ("\\u0001" * 1e5) as $a | range(99) | {$a} => more than 16 MiB
       until(false; .) => 500,000 steps
       """)
   void expressionThatFailsRefusesTheWholeRecord(String expression, String cause) {

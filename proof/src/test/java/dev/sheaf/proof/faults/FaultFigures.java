@@ -30,7 +30,7 @@ final class FaultFigures {
   }
 
   String markdown() {
-    return counts() + "\n" + times();
+    return clusters.isEmpty() && recoveries.isEmpty() ? "" : counts() + "\n" + times();
   }
 
   private String counts() {

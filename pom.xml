@@ -17,6 +17,7 @@
     <module>engine</module>
     <module>stream-app</module>
     <module>testkit</module>
+    <module>spring-boot-starter</module>
     <module>cli</module>
     <module>bom</module>
     <module>examples</module>
@@ -43,6 +44,10 @@
     <jackson.version>2.23.0</jackson.version>
     <micrometer.version>1.18.0</micrometer.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
+    <!-- The lines of Spring Boot that the starter serves, and the older one's framework. -->
+    <boot3.version>3.5.16</boot3.version>
+    <spring6.version>6.2.19</spring6.version>
+    <boot4.version>4.2.0</boot4.version>
   </properties>
 
   <dependencyManagement>
@@ -198,6 +203,11 @@
         <groupId>org.yaml</groupId>
         <artifactId>snakeyaml</artifactId>
         <version>2.5</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework</groupId>
+        <artifactId>spring-jdbc</artifactId>
+        <version>${spring6.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

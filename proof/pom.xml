@@ -35,6 +35,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- For its temporary PostgreSQL, and the outbox with what that needs. -->
+    <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-bench</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>

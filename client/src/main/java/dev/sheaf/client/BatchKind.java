@@ -128,6 +128,12 @@ public final class BatchKind<P, I> {
     return kind.job(payload);
   }
 
+  /** See {@link JobKind#validate}. */
+  public BatchKind<P, I> validate() {
+    kind.validate();
+    return this;
+  }
+
   public String type() {
     return kind.type();
   }

@@ -138,6 +138,17 @@ public final class JobKind<P> {
     return sample.payload(json(), payload, settings);
   }
 
+  /**
+   * Checks its paths against its payload class, and returns it. That has been done already, unless
+   * Spring Boot supplies the mapper: then it waits for this call or the first use.
+   *
+   * @throws InvalidEnqueueException if the class lacks a path
+   */
+  public JobKind<P> validate() {
+    json();
+    return this;
+  }
+
   public String type() {
     return policy.type();
   }

@@ -31,7 +31,7 @@ class DocsTest {
     String text = Files.readString(page);
     String compiled = squeeze(sources());
     assertThat(find(text, "(?s)```java\n(.*?)```").flatMap(block -> Stream.of(block.split("\n\n"))))
-        .allMatch(part -> compiled.contains(squeeze(part)), "in examples/src");
+        .allMatch(part -> compiled.contains(squeeze(part)), "in examples");
     find(text, "(?s)```json\n(\\{\"type\".*?)```").forEach(Enqueue::fromJson);
     assertThat(find(text, "\\]\\(([^)#:]+)(?:#[^)]*)?\\)").map(page::resolveSibling))
         .allMatch(Files::exists, "an existing file");
@@ -43,7 +43,7 @@ class DocsTest {
 
   private static String sources() throws IOException {
     StringBuilder all = new StringBuilder();
-    try (Stream<Path> files = Files.walk(Path.of("src"))) {
+    try (Stream<Path> files = Files.walk(Path.of("."))) {
       for (Path file : files.filter(path -> path.toString().endsWith(".java")).toList()) {
         all.append(Files.readString(file));
       }

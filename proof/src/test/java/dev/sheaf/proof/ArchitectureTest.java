@@ -20,6 +20,7 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.contains("-tests.jar"))
           .withImportOption(location -> !location.contains("/dev/sheaf/examples/"))
+          .withImportOption(location -> !location.contains("/dev/sheaf/bench/"))
           .importPackages("dev.sheaf");
   private static final String[] LOGIC = {
     "dev.sheaf.protocol..", "dev.sheaf.engine..", "dev.sheaf.worker.internal.slots.."
@@ -110,7 +111,11 @@ class ArchitectureTest {
     classes()
         .should()
         .resideInAnyPackage(
-            "dev.sheaf.client", "dev.sheaf.worker", "dev.sheaf.testkit", "dev.sheaf.*.internal..")
+            "dev.sheaf.client",
+            "dev.sheaf.worker",
+            "dev.sheaf.testkit",
+            "dev.sheaf.spring",
+            "dev.sheaf.*.internal..")
         .check(SHEAF);
   }
 

@@ -23,6 +23,7 @@ import dev.sheaf.bench.internal.measure.LargeState;
 import dev.sheaf.bench.internal.measure.LargeTransfer;
 import dev.sheaf.bench.internal.measure.Latency;
 import dev.sheaf.bench.internal.measure.LatestWins;
+import dev.sheaf.bench.internal.measure.Relaying;
 import dev.sheaf.bench.internal.measure.SourceLoad;
 import dev.sheaf.bench.internal.measure.Throughput;
 import dev.sheaf.bench.internal.measure.Throughput.Input;
@@ -165,6 +166,9 @@ final class Catalog {
               run -> Isolation.backfill(run, 5_000_000, false)),
           new Contender("sources", "idle_sources_cpu_pct", true, SourceLoad::idle),
           new Contender("crons", "crons_idle_cpu_pct", true, CronCost::measure),
+          new Contender("outbox", "outbox_rows", run -> Relaying.rate(run, false)),
+          new Contender("outbox", "outbox_rows_ordered", run -> Relaying.rate(run, true)),
+          new Contender("outbox", "outbox_idle_p99_ms", Relaying::delay),
           new Contender("footprint", "help_ms", Footprint::help),
           new Contender("footprint", "serve_idle_cpu_pct", true, Footprint::idle));
 
@@ -206,6 +210,9 @@ final class Catalog {
                 atMost("beside_backfill_ms", 1_000, null),
                 atMost("beside_single_backfill_ms", 1_000, null),
                 atMost("idle_sources_cpu_pct", 10, null),
+                atLeast("outbox_rows", 5_000, null),
+                atLeast("outbox_rows_ordered", 5_000, null),
+                atMost("outbox_idle_p99_ms", 100, null),
                 atMost("serve_idle_cpu_pct", 5, null),
                 atMost("crons_idle_cpu_pct", 10, null),
                 atMost("crons_hourly_cpu_pct", 10, null),

@@ -8,17 +8,17 @@ import java.net.Socket;
 import org.apache.kafka.common.utils.Utils;
 
 /** A port before the shared broker. It takes connections, and is silent until it is opened. */
-final class Gate implements AutoCloseable {
+public final class Gate implements AutoCloseable {
   private final String broker = Kafka.bootstrapServers();
   private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
 
-  Gate() throws IOException {}
+  public Gate() throws IOException {}
 
-  String address() {
+  public String address() {
     return "127.0.0.1:" + server.getLocalPort();
   }
 
-  void open() {
+  public void open() {
     Threads.start("gate", this::accept);
   }
 

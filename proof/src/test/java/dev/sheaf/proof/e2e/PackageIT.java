@@ -112,17 +112,10 @@ class PackageIT {
   /** Installs into a repository of its own, which leaves the developer's as it was. */
   private static String buildExample(Path outside) throws Exception {
     Path repository = outside.resolve("repository");
-    install(repository, "parent", Launched.ROOT.resolve("pom.xml"), ".pom");
-    install(repository, "bom", Launched.ROOT.resolve("bom/pom.xml"), ".pom");
+    Artifacts.install(repository, "parent");
+    Artifacts.install(repository, "bom");
     for (String module : List.of("protocol", "client", "worker", "engine", "testkit")) {
-      install(repository, module, Launched.ROOT.resolve(module + "/pom.xml"), ".pom");
-      for (String suffix : List.of(".jar", "-sources.jar", "-javadoc.jar")) {
-        install(
-            repository,
-            module,
-            Launched.ROOT.resolve(module + "/target/sheaf-" + module + "-" + VERSION + suffix),
-            suffix);
-      }
+      Artifacts.install(repository, module, ".jar", "-sources.jar", "-javadoc.jar");
     }
     Path project = outside.resolve("project");
     Path sources = Files.createDirectories(project.resolve("src/main/java"));
@@ -150,12 +143,5 @@ class PackageIT {
     return project.resolve("target/classes")
         + java.io.File.pathSeparator
         + Files.readString(project.resolve("class-path"));
-  }
-
-  private static void install(Path repository, String module, Path file, String suffix)
-      throws IOException {
-    Path folder =
-        Files.createDirectories(repository.resolve("dev/sheaf/sheaf-" + module + "/" + VERSION));
-    Files.copy(file, folder.resolve("sheaf-" + module + "-" + VERSION + suffix));
   }
 }

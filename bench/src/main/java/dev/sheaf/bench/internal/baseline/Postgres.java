@@ -11,6 +11,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 
 /**
  * A temporary PostgreSQL cluster on loopback, with the default settings, except that a deadlock
@@ -54,6 +57,12 @@ public final class Postgres implements AutoCloseable {
     String initdb = find("initdb");
     return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
         .anyMatch(folder -> Files.isExecutable(Path.of(folder).resolve(initdb)));
+  }
+
+  /** Makes the outbox's table with the file that the starter ships. */
+  public void createOutbox() {
+    new ResourceDatabasePopulator(new ClassPathResource("dev/sheaf/spring/outbox-postgresql.sql"))
+        .execute(new DriverManagerDataSource(jdbcUrl()));
   }
 
   public String jdbcUrl() {

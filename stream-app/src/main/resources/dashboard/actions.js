@@ -3,7 +3,7 @@ import {getFile, patch, post, remove, segment} from './api.js';
 import {mayChange, now, queueNames} from './cluster.js';
 import {ask, complain, confirmed, notify} from './dialogs.js';
 import {h} from './dom.js';
-import {count, duration} from './format.js';
+import {count, duration, fullTime} from './format.js';
 import {href, jobLink, name} from './parts.js';
 
 const UNITS = {minutes: 60_000, hours: 3_600_000, days: 86_400_000};
@@ -98,7 +98,7 @@ export const POSTPONE = {
   verb: 'Postpone',
   done: 'Postponed',
   fits: (job) => !job.order_key,
-  skipped: 'Finished jobs, and those with an order key, stay as they are.',
+  skipped: 'Finished jobs, those with an order key and those that wait longer already stay as they are.',
   async ask(title, detail, verb) {
     const answer = await ask(title, detail, verb, h('label', 'Ready in, counted from now', h('span.pair',
       h('input', {name: 'amount', type: 'number', min: 1, max: 9999, value: 1, required: true, autofocus: true}),
@@ -115,6 +115,7 @@ export function editButton(job, edit) {
     const sealing = job.batch?.sealed === false && ' It will be sealed, and later items start a new batch.';
     const chosen = await edit.ask(`${edit.verb} this job?`, [described(job), ' is in ', name(job.queue), '.', sealing, running], edit.verb);
     if (!chosen) return;
+    if (chosen.patch.ready_at < job.ready_at) return complain(`Not done: it waits until ${fullTime(job.ready_at)} already, which is later.`);
     await patch(`jobs/${job.id}`, {}, chosen.patch);
     notify(`${edit.done} job `, jobLink(job.id), chosen.outcome, running && `.${running}`);
   });

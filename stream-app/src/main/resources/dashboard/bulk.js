@@ -3,7 +3,7 @@
 import {MOVE, POSTPONE, changeButton, isFinished} from './actions.js';
 import {get, patch, post, remove} from './api.js';
 import {confirmed, notify} from './dialogs.js';
-import {applyTyped, describe, filterOf, needsScan} from './filter.js';
+import {applyTyped, describe, filterOf, needsScan, readyBy} from './filter.js';
 import {count, number} from './format.js';
 import {eachStep, forgetSearch, idOf, searchFor} from './search.js';
 
@@ -38,7 +38,12 @@ function editing(edit) {
   return async (filter, jobs) => {
     const detail = [describe(filter), ` will be ${edit.done.toLowerCase()}. ${edit.skipped} Open batches are sealed.`, SCOPE];
     const chosen = await edit.ask(`${edit.verb} ${jobs}?`, detail, `${edit.verb} ${jobs}`);
-    return chosen && {...chosen, done: edit.done, change: async (part) => (await patch('jobs', part, chosen.patch)).patched};
+    async function change(part) {
+      // Postponing brings no job forward.
+      const affected = chosen.patch.ready_at ? readyBy(part, chosen.patch.ready_at) : part;
+      return affected ? (await patch('jobs', affected, chosen.patch)).patched : 0;
+    }
+    return chosen && {...chosen, done: edit.done, change};
   };
 }
 

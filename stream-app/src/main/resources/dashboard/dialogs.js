@@ -36,7 +36,9 @@ export async function ask(title, detail, verb, fields) {
   }
   const form = h('form', {onsubmit}, h('p', detail), fields,
     h('div.actions', h('button', {type: 'button', onclick: closeWith('')}, 'Cancel'), h('button.primary', verb)));
-  return (await modal(title, form)) === 'yes' ? Object.fromEntries(new FormData(form)) : null;
+  const closed = modal(title, form);
+  form.querySelector('[autofocus]').select();
+  return (await closed) === 'yes' ? Object.fromEntries(new FormData(form)) : null;
 }
 
 /** For when what a dialog was about has left the screen. It counts as declined. */

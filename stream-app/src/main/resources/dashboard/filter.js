@@ -93,6 +93,12 @@ function shownValue(input) {
   return h('input', {type: input.type, value: input.defaultValue}).value;
 }
 
+/** The part of a filter that is ready no later than `time`, or null if there can be none. */
+export function readyBy(filter, time) {
+  const [from, until] = bounds(filter.ready_at);
+  return from > time ? null : {...filter, ready_at: `${from ?? ''}..${Math.min(until ?? time, time)}`};
+}
+
 function bounds(range = '') {
   const [from, until = from] = range.split('..');
   return [from, until].map((time) => (/^\d{1,14}$/.test(time) ? Number(time) : null));

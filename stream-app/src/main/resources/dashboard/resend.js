@@ -44,7 +44,8 @@ function edit(record) {
   }
   return modal('Edit and enqueue', h('form', {onsubmit},
     record.resend.at > 0 && h('p', resendNote(record.resend)), problem, editor,
-    h('small', 'One enqueue, or an array of them. The refusal stays in the list, marked as sent.'),
+    h('small', record.source && 'Write what this record should have become: its source’s expression is not applied. ',
+      'One enqueue, or an array of them. The refusal stays in the list, marked as sent.'),
     h('div.actions', h('button', {type: 'button', onclick: closeWith('')}, 'Cancel'), send)));
 }
 

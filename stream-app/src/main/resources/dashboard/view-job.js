@@ -1,5 +1,5 @@
 // One job: its payload, its batch rules and its errors.
-import {MOVE, POSTPONE, deleteButton, downloadButton, editButton, retryButton} from './actions.js';
+import {MOVE, POSTPONE, deleteButton, downloadButton, editButton, isFinished, retryButton} from './actions.js';
 import {get, nullIfMissing} from './api.js';
 import {h} from './dom.js';
 import {WAITS, byteSize, count, duration, fullTime, number} from './format.js';
@@ -41,8 +41,9 @@ export const job = {
           errors.length > 0 && card('Errors', h('ol.entries', errors.map(failure))),
           found.reasons && card('Why each item was rejected', reasons(found.reasons)),
           payload(found, parameters),
-          found.batch && batch(found)),
-        h('div', card('Timeline', timeline(found)), card('Details', details(found)), found.traceparents && traces(found.traceparents))),
+          found.batch && batch(found),
+          found.traceparents && traces(found.traceparents)),
+        h('div', card('Timeline', timeline(found)), card('Details', details(found)))),
     ];
   },
 };
@@ -104,7 +105,7 @@ function timeline(found) {
   return facts([
     ['Run at', moment(found.run_at)],
     ['Ready', found.ready_at !== found.run_at && moment(found.ready_at)],
-    ['Deadline', late ? stacked(late, fullTime(found.deadline)) : moment(found.deadline)],
+    ['Deadline', late ? stacked(late, fullTime(found.deadline)) : !isFinished(found.status) && moment(found.deadline)],
     ['Leased', moment(found.dequeued_at)],
     ['Failed', moment(found.failed_at)],
     ['Completed', moment(found.completed_at)],

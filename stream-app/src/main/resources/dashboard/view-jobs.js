@@ -30,7 +30,7 @@ export const jobs = {
         tally('jobs', parameters, page),
         rows('jobs', parameters, page, nothing, {
           Status: ['', (job) => stacked(statusPill(job), job.waiting_for && `waits for ${WAITS[job.waiting_for]}`)],
-          When: ['', when],
+          When: ['brief', when],
           Payload: ['wide', (job) => payload(job, soughtIn(parameters))],
         })),
     ];

@@ -25,7 +25,7 @@ export const schedules = {
     const nothing = parameters.group || parameters.page ? empty('There is no such schedule') : empty('No schedules',
       h('p', 'Applications install their own. To install a group from a file:'), command('crons put NAME FILE'));
     return [
-      heading('Schedules', parameters.group ? h('a', {href: href('schedules')}, 'See all groups') : `${count(total, 'group')} of jobs that are enqueued by the clock.`),
+      heading('Schedules', parameters.group ? h('a', {href: href('schedules')}, 'See all groups') : `Jobs that are enqueued by the clock${total ? `, in ${count(total, 'group')}` : ''}.`),
       groups.length ? groups.map((group) => groupCard(group, parameters)) : h('section.card', nothing),
       !parameters.group && pages(parameters, total, GROUPS_A_PAGE),
     ];

@@ -21,7 +21,7 @@ export const sources = {
     const failingFirst = all.toSorted((a, b) => (b.state === 'failing') - (a.state === 'failing'));
     return [
       heading('Sources', ['Topics whose records become enqueues. Their ', h('a', {href: href('config')}, 'configuration'),
-        ' says how. A record that cannot is ', h('a', {href: href('refused')}, 'refused'), '.']),
+        ' says how. A record that fails is ', h('a', {href: href('refused')}, 'refused'), '.']),
       h('section.card', {key: 'sources'}, all.length ? table(failingFirst, (source) => source.name, {
         Source: ['lead', (source) => name(source.name)],
         State: ['', ({state}) => pill(...(STATES[state] ?? ['plain', state]))],

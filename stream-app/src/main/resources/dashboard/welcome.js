@@ -8,7 +8,8 @@ import {command, href} from './parts.js';
 const QUEUE = 'hello';
 const ENQUEUE = `echo '{"type": "push", "queue": "${QUEUE}",
   "payload": {"device_ids": ["a"]},
-  "batch": {"limit": 100, "path": ".device_ids"}}' | `;
+  "batch": {"limit": 100, "path": ".device_ids"}}' |
+  `;
 
 const seen = stored(localStorage, 'welcomed');
 

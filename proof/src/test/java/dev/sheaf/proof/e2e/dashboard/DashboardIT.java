@@ -14,6 +14,7 @@ import org.junit.platform.suite.api.Suite;
   DeadView.class,
   RefusedView.class,
   Searches.class,
+  Edits.class,
   SetupViews.class,
   Frame.class
 })

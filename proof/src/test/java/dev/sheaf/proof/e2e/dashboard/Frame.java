@@ -2,6 +2,8 @@ package dev.sheaf.proof.e2e.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.client.CronEntry;
+import dev.sheaf.client.CronGroup;
 import dev.sheaf.client.JobStatus;
 import dev.sheaf.streamapp.internal.http.HttpApi;
 import dev.sheaf.streamapp.internal.http.HttpSettings;
@@ -56,11 +58,18 @@ class Frame extends Dashboard {
             .submit(enqueue("watched", "1", "'run_at':'" + Instant.now().plusSeconds(3_600) + "'"))
             .id();
     sheaf.produce("{\"watched\":1}");
+    CronGroup schedule = sheaf.client().cron("watched");
+    schedule.put(
+        CronEntry.of("watched-tick", "0 0 29 2 *", enqueue("watched", "1", "'retry_limit':0")));
     try (Worker unused = killer("watched-dead")) {
       awaitStatus(JobStatus.DEAD, dead);
     }
     Map<String, String> shown =
         Map.of(
+            "sources",
+            "Sources",
+            "schedules",
+            "watched-tick",
             "",
             "watched",
             "queue?name=watched",
@@ -88,6 +97,8 @@ class Frame extends Dashboard {
                 .isSubsetOf("", "Filter", "Download");
           });
       browser.open("about:blank");
+    } finally {
+      schedule.delete();
     }
   }
 

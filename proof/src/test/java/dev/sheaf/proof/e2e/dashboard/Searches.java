@@ -7,7 +7,7 @@ import java.util.Collections;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The search box, and the changes that follow a find. */
+/** The search box. */
 class Searches extends Dashboard {
 
   private static final String LATER_STEPS = "GET dashboard/api/search.*cursor=.*";

@@ -2,9 +2,12 @@ package dev.sheaf.proof.e2e.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.client.CronEntry;
+import dev.sheaf.client.CronGroup;
+import dev.sheaf.client.Enqueue;
 import dev.sheaf.proof.e2e.SourceTopics;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -53,19 +56,13 @@ class SetupViews extends Dashboard {
 
   @Test
   void showsSchedulesAndPausesAnEntryOrItsGroup() {
-    String path = "crons/" + URLEncoder.encode(SCRIPT, StandardCharsets.UTF_8);
-    String group =
-        """
-        {"timezone": "Asia/Kolkata", "entries": [
-          {"name": "a/b", "expression": "0 3 29 2 *", "job": {"type": "leap", "payload": 1}},
-          {"name": "other", "expression": "0 4 29 2 *", "job": {"type": "leap", "payload": 2}}]}""";
+    Enqueue job = enqueue("leap", "1", "'retry_limit':0");
+    CronGroup group = sheaf.client().cron(SCRIPT);
+    group.put(
+        ZoneId.of("Asia/Kolkata"),
+        List.of(CronEntry.of("a/b", "0 3 29 2 *", job), CronEntry.of("other", "0 4 29 2 *", job)));
     browser.open(home + "#/schedules");
-    browser.run(
-        "return fetch(arguments[0], {method: 'PUT', body: arguments[1], headers: {'Content-Type': 'application/json'}})",
-        path,
-        group);
-    browser.reload();
-    browser.sees("main", SCRIPT, "a/b 0 3 29 2 * Asia/Kolkata leap", "Feb 2");
+    browser.sees("main", SCRIPT, "a/b 0 3 29 2 * Asia/Kolkata t in leap", "Feb 2");
     assertNoScriptRan();
 
     browser.click("[aria-label^='Pause a/b of']");
@@ -73,5 +70,6 @@ class SetupViews extends Dashboard {
     assertThat(browser.text("tbody tr:last-child")).doesNotContain("When resumed");
     browser.click("header [aria-label^=Pause]");
     browser.sees("tbody tr:last-child", "When resumed");
+    group.delete();
   }
 }

@@ -107,9 +107,9 @@ class EarlyChecksTest {
   }
 
   @Test
-  void spaceAfterACommaInTheQueuesIsPointedOut() {
-    assertThat(Ran.of(Map.of(), "", "work", "--queues", "a, b", "--", "no-such-program").err())
-        .startsWith("The spaces in \" b\" are part of the queue's name.\n");
+  void spaceBesideACommaIsDroppedAndAnyOtherIsPointedOut() {
+    assertThat(Ran.of(Map.of(), "", "work", "--queues", "a , b ", "--", "no-such-program").err())
+        .startsWith("The spaces in \"b \" are part of the queue's name.\n");
   }
 
   @Test

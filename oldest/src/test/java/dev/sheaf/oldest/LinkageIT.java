@@ -55,6 +55,8 @@ class LinkageIT {
                 .map(JavaAccess::getTarget)
                 .filter(target -> !target.getOwner().isArray() && target.resolveMember().isEmpty())
                 .map(target -> target.getFullName())
+                // The methods of handles take any signature.
+                .filter(member -> !member.startsWith("java.lang.invoke."))
                 .distinct())
         .containsExactlyInAnyOrderElementsOf(GUARDED);
   }

@@ -99,6 +99,15 @@ class MendRoutesIT {
   }
 
   @Test
+  void takeStreamInAnUnknownFormatIsRefused() {
+    JsonNode answer =
+        api.send("GET", "/jobs/take", new byte[0], Map.of("Accept", "application/x-nonsense"))
+            .is(406);
+
+    assertThat(answer.toString()).contains("application/x-ndjson");
+  }
+
+  @Test
   void versionIsOneThatZizqsClientsTakeWhateverTheyAccept() {
     JsonNode answer =
         api.send("GET", "/version", new byte[0], Map.of("Accept", "application/x-unknown")).is(200);

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.QuotedQualityCSV;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ public enum Format {
 
   private static final Set<String> OTHER_MSGPACK_NAMES =
       Set.of("application/x-msgpack", "application/vnd.msgpack");
+
+  private static final Pattern MAY_MEAN_A_STREAM =
+      Pattern.compile("json|msgpack|text/|octet-stream|\\*", Pattern.CASE_INSENSITIVE);
 
   private final String type;
   private final String streamType;
@@ -44,6 +48,11 @@ public enum Format {
         .flatMap(name -> Arrays.stream(values()).filter(format -> format.isNamed(name)))
         .findFirst()
         .orElse(JSON);
+  }
+
+  /** Whether an {@code Accept} header names only formats that no stream could pass for. */
+  public static boolean fitsNoStream(@Nullable String header) {
+    return header != null && !header.isBlank() && !MAY_MEAN_A_STREAM.matcher(header).find();
   }
 
   public String type() {

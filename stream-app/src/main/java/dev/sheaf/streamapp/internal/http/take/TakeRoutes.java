@@ -6,6 +6,7 @@ import dev.sheaf.protocol.internal.enqueue.Limits;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.streamapp.internal.http.call.Call;
+import dev.sheaf.streamapp.internal.http.call.Format;
 import dev.sheaf.streamapp.internal.http.call.HttpFailure;
 import dev.sheaf.streamapp.internal.http.call.Response;
 import dev.sheaf.streamapp.internal.http.call.Route;
@@ -67,6 +68,12 @@ public final class TakeRoutes implements AutoCloseable {
   private CompletableFuture<Response> take(Call call) {
     if (!call.context().req().getMethod().equals("GET")) {
       return Response.error(405, "/jobs/take takes only GET").with("Allow", "GET").now();
+    }
+    if (Format.fitsNoStream(call.header("Accept"))) {
+      throw new HttpFailure(
+          406,
+          "Accept must allow %s or %s"
+              .formatted(Format.JSON.streamType(), Format.MSGPACK.streamType()));
     }
     int prefetch = call.query().integer("prefetch", 1, MAX_PREFETCH, 1);
     Set<String> queues = call.query().names("queue");

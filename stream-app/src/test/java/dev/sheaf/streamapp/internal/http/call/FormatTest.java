@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.json.Json;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +92,22 @@ class FormatTest {
     byte[] body = HexFormat.of().parseHex(hex);
     assertThat(format.readAnyText(body)).isEqualTo(Json.object().put("m", "é\uFFFD"));
     assertThatThrownBy(() -> format.read(body)).isInstanceOf(Refusal.class);
+  }
+
+  @Test
+  void streamFitsAnyAcceptThatMayMeanItsBytes() {
+    assertThat(
+            Arrays.asList(
+                null,
+                "",
+                "*/*",
+                "text/plain",
+                "application/JSONL",
+                "image/png, */*;q=.2",
+                "application/vnd.zizq.msgpack-stream"))
+        .noneMatch(Format::fitsNoStream);
+    assertThat(List.of("application/x-nonsense", "image/png, application/xml"))
+        .allMatch(Format::fitsNoStream);
   }
 
   @Test

@@ -182,6 +182,11 @@ class SourcesIT {
     topics.remove("changed");
     topics.apply("changed", entry(topic, "earliest", each("changed")));
     assertTaken("changed", 1, 2, 30, 40, 1, 2, 3, 4);
+
+    String other = create("changed-to", 1);
+    topics.send(other, 0, 5);
+    topics.apply("changed", entry(other, "earliest", each("changed")));
+    assertTaken("changed", 1, 2, 30, 40, 1, 2, 3, 4, 5);
   }
 
   @Test

@@ -73,11 +73,7 @@ final class SourceFaults implements AutoCloseable {
 
   /** Kills an instance while most of that many records are unread, and starts it again. */
   void killDuringBackfill(int records) throws Exception {
-    topics.apply(SOURCE, ENTRY + ", paused: true");
-    long before = takenCount.get();
-    send(records);
-    topics.apply(SOURCE, ENTRY);
-    rig.until("the backfill is under way", () -> takenCount.get() > before);
+    startBackfill(records);
     InstanceProcess victim = instances.remove(0);
     victim.process().kill();
     assertThat(topics.status(SOURCE).lag()).as("unread at the kill").isPositive();
@@ -88,11 +84,7 @@ final class SourceFaults implements AutoCloseable {
 
   /** The stopped instance wakes up with records in hand that the other has taken meanwhile. */
   void freezeDuringBackfill(int records) throws Exception {
-    topics.apply(SOURCE, ENTRY + ", paused: true");
-    long before = takenCount.get();
-    send(records);
-    topics.apply(SOURCE, ENTRY);
-    rig.until("the backfill is under way", () -> takenCount.get() > before);
+    startBackfill(records);
     instances.get(0).process().freeze();
     assertThat(topics.status(SOURCE).lag()).as("unread at the stop").isPositive();
     check();
@@ -155,6 +147,14 @@ final class SourceFaults implements AutoCloseable {
         Tail reader = out) {
       // Each that was started is closed, the processes last.
     }
+  }
+
+  private void startBackfill(int records) throws Exception {
+    topics.apply(SOURCE, ENTRY + ", paused: true");
+    long before = takenCount.get();
+    send(records);
+    topics.apply(SOURCE, ENTRY);
+    rig.until("the backfill is under way", () -> takenCount.get() > before);
   }
 
   private void check() throws Exception {

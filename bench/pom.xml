@@ -21,7 +21,7 @@
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-cli</artifactId>
     </dependency>
-    <!-- The outbox, which needs no Boot. -->
+    <!-- The outbox, which needs no Boot. The broker has Commons Logging, which spring-jcl would clash with. -->
     <dependency>
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-spring-boot-starter</artifactId>
@@ -37,10 +37,22 @@
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>
       <version>${spring6.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-jcl</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jdbc</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-jcl</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>

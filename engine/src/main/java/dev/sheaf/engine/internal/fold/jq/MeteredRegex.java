@@ -133,7 +133,8 @@ final class MeteredRegex {
               + (looksAround ? "it cannot look ahead or behind" : e.getDescription()));
     }
     if (pattern.groupCount() > MAX_GROUPS) {
-      throw new JqError("a regular expression may capture at most " + MAX_GROUPS + " groups");
+      throw new Meter.Exceeded(
+          "a regular expression may capture at most " + MAX_GROUPS + " groups");
     }
     return pattern;
   }

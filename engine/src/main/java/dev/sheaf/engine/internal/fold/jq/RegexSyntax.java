@@ -70,7 +70,7 @@ final class RegexSyntax {
   /** Also pays for compiling it. {@code spaced} is jq's flag x. */
   static String translate(String source, boolean ignoresCase, boolean spaced) throws JqError {
     if (source.length() > MAX_LENGTH) {
-      throw new JqError("a regular expression may have at most 1,000 characters");
+      throw new Meter.Exceeded("a regular expression may have at most 1,000 characters");
     }
     Meter.charge((50 + 4L * source.length()) * Meter.STEP);
     RegexSyntax syntax = new RegexSyntax(spaced ? withoutSpaces(source) : source, ignoresCase);
@@ -134,7 +134,7 @@ final class RegexSyntax {
       }
     }
     if (size > MAX_SIZE || depth > MAX_DEPTH) {
-      throw new JqError(
+      throw new Meter.Exceeded(
           "the regular expression is too large once its repetitions are written out, or nested too deeply");
     }
     return size;
@@ -162,21 +162,23 @@ final class RegexSyntax {
     int previous = 0;
     int beforeDash = -1;
     while (at < source.length() && (at == start || source.charAt(at) != ']')) {
-      Matcher named = lookingAt(NAMED_CLASS);
-      String name =
-          named != null ? named.group() : source.substring(at, Math.min(at + 2, source.length()));
+      String name = classAt(at);
       boolean dash = source.charAt(at) == '-';
       int point = 0;
-      if (CLASSES.containsKey(name)) {
+      if (name != null && CLASSES.containsKey(name)) {
         unicodeClass(name);
         // As in [\w-.], a dash after a class is itself.
         if (source.startsWith("-", at)) {
           out.append('\\');
           copy(1);
         }
-      } else if (named != null) {
+      } else if (name != null) {
         copy(name.length());
       } else {
+        // So is one before a class. RE2/J would end a range there, and the bracket at its "]".
+        if (dash && classAt(at + 1) != null) {
+          out.append('\\');
+        }
         point = character();
         checkFoldable(beforeDash < 0 ? point : Math.min(beforeDash, point), point);
       }
@@ -184,6 +186,16 @@ final class RegexSyntax {
       previous = point;
     }
     copy(Math.min(1, source.length() - at));
+  }
+
+  /** The class, such as {@code [:word:]} or one of {@link #CLASSES}, that starts here. */
+  private @Nullable String classAt(int index) {
+    Matcher named = NAMED_CLASS.matcher(source).region(index, source.length());
+    if (named.lookingAt()) {
+      return named.group();
+    }
+    String escape = source.substring(index, Math.min(index + 2, source.length()));
+    return CLASSES.containsKey(escape) ? escape : null;
   }
 
   private void unicodeClass(String name) {

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where regular expressions and times refuse, or depart from jq on purpose. */
 class RegexAndTimeTest {
@@ -44,6 +45,8 @@ class RegexAndTimeTest {
       "a" * 5000 + "!" | test("^(a+)+$") => false
       "a\\n" | test("a$") => false
       "aé" | [scan("\\\\b\\\\w")] => ["a","é"]
+      "+,-a" | [scan("[+-\\\\w]")] => ["+","-","a"]
+      "!#-a" | [scan("[!-[:word:]]")] => ["!","-","a"]
       "é" | [match(""; "g").offset] => [0,1]
       "2024-01-02T03:04:05+02:00" | strptime("%FT%T%z") | mktime | todate => "2024-01-02T01:04:05Z"
       "2024-01-01 00:30 -0530" | strptime("%F %R %z") | todate => "2024-01-01T06:00:00Z"
@@ -52,6 +55,13 @@ class RegexAndTimeTest {
       """)
   void gives(String source, String output) throws JqException {
     assertThat(Cases.run(source)).isEqualTo(output);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"a\" * 1001", "\"(a{99}){99}\" + \"\"", "\"(a)\" * 51"})
+  void tryCannotCatchALimitOfRegexes(String regex) {
+    assertThatThrownBy(() -> Cases.run("\"a\" | try test(" + regex + ") catch 0"))
+        .hasMessageContaining("regular expression");
   }
 
   @Test

@@ -210,8 +210,11 @@ class SourcesIT {
   }
 
   @Test
-  void timeInTheFutureIsWaitedFor() {
+  void timeInTheFutureIsWaitedForWhateverADeletedSourceHasLeft() {
     String topic = create("early", 1);
+    topics.apply("early", entry(topic, "earliest", "empty"));
+    topics.awaitCaughtUp("early");
+    topics.remove("early");
     Instant tomorrow = Instant.now().plus(Duration.ofDays(1));
     topics.send(topic, 0, 1);
     topics.apply("early", entry(topic, "'" + tomorrow + "'", each("early")));

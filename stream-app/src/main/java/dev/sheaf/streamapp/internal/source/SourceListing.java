@@ -3,6 +3,7 @@ package dev.sheaf.streamapp.internal.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.config.ConfigLog;
 import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.config.StoredConfig;
 import dev.sheaf.client.internal.kafka.KafkaClients;
@@ -14,11 +15,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsResult;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +61,8 @@ public final class SourceListing {
   /** {@code seen} gets the notes, if they had to be read. */
   List<SourceStatus> of(
       Configuration configuration, StoredConfig stored, Consumer<SourceNotes> seen) {
-    List<SourceStatus> all = new ArrayList<>(readable(configuration.sources().values(), seen));
+    List<SourceStatus> all =
+        new ArrayList<>(readable(configuration.sources().values(), stored, seen));
     stored
         .unreadableSources()
         .forEach(
@@ -81,13 +85,19 @@ public final class SourceListing {
         .toList();
   }
 
-  private List<SourceStatus> readable(Collection<SourceEntry> sources, Consumer<SourceNotes> seen) {
+  private List<SourceStatus> readable(
+      Collection<SourceEntry> sources, StoredConfig stored, Consumer<SourceNotes> seen) {
     if (sources.isEmpty()) {
       return List.of();
     }
-    if (new TopicSetup(kafka, admin).describe(List.of(kafka.topics().sources())).isEmpty()) {
+    String configTopic = ConfigLog.topic(kafka.topics());
+    Map<String, TopicDescription> own =
+        new TopicSetup(kafka, admin).describe(List.of(kafka.topics().sources(), configTopic));
+    if (!own.containsKey(kafka.topics().sources())) {
       return withoutNotes(sources);
     }
+    TopicDescription config = own.get(configTopic);
+    String configId = config == null ? "" : config.topicId().toString();
     String service = kafka.topics().service();
     DescribeConsumerGroupsResult groups =
         admin.describeConsumerGroups(
@@ -105,7 +115,12 @@ public final class SourceListing {
     long now = System.currentTimeMillis();
     List<SourceStatus> all = new ArrayList<>();
     for (SourceEntry source : sources) {
-      Optional<StartNote> start = notes.start(source.name(), source.topic());
+      Birth birth = new Birth(configId, stored.birthOf(source.name()));
+      // A deleted source leaves its note behind.
+      Optional<StartNote> start =
+          notes
+              .start(source.name(), source.topic())
+              .filter(note -> birth.continues(note.reading().birth()));
       all.add(
           status(
               source,
@@ -113,8 +128,7 @@ public final class SourceListing {
               outage
                   .or(() -> notes.fault(source.name(), now))
                   .or(() -> silence(source, start.isPresent(), groups)),
-              start.flatMap(
-                  note -> notes.loss(source.name(), source.topic(), note.reading().birth(), now))));
+              notes.loss(source.name(), source.topic(), birth, now)));
     }
     return all;
   }

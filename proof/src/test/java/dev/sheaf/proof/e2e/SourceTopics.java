@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -94,6 +95,14 @@ public final class SourceTopics implements AutoCloseable {
 
   public void remove(String source) {
     new ConfigStore(kafka).delete("sources", source, Set.of(ConfigStore.Mode.STARTING));
+  }
+
+  /** Those that Kafka keeps for the source. */
+  List<String> transactionalIds(String source) {
+    return kafka.await(admin.listTransactions().all()).stream()
+        .map(TransactionListing::transactionalId)
+        .filter(id -> id.startsWith(kafka.topics().sourceGroup(source) + "."))
+        .toList();
   }
 
   public SourceStatus status(String source) {

@@ -182,6 +182,7 @@ class SourcesIT {
     topics.remove("changed");
     topics.apply("changed", entry(topic, "earliest", each("changed")));
     assertTaken("changed", 1, 2, 30, 40, 1, 2, 3, 4);
+    assertThat(topics.transactionalIds("changed")).hasSize(1);
 
     String other = create("changed-to", 1);
     topics.send(other, 0, 5);

@@ -6,8 +6,13 @@ import dev.sheaf.streamapp.internal.topics.ConfigCopy;
 import dev.sheaf.streamapp.internal.topics.Offsets;
 import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 
-/** What all the sources of an instance share. */
+/**
+ * What all the sources of an instance share.
+ *
+ * @param instance unique to this run of it
+ */
 record SourceContext(
+    String instance,
     Offsets offsets,
     SourceSettings settings,
     ConfigCopy config,

@@ -62,7 +62,7 @@ final class SourceSession implements AutoCloseable {
     config = context.config().snapshot();
     customFolds = new CustomFoldGuess(config.configuration());
     batch = newBatch();
-    writer = new SourceWriter(context.kafka(), plan.entry().name(), context.intake().shards());
+    writer = new SourceWriter(context, plan.entry().name());
     reader = new SourceReader(context.kafka(), plan, reading, start, () -> batch = newBatch());
   }
 

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
@@ -35,14 +34,19 @@ final class SourceWriter implements AutoCloseable {
   private final KafkaClients kafka;
   private final String source;
   private final int shards;
+
+  /** The same for all of a source's producers on one instance, since Kafka keeps each for days. */
+  private final String transactionalId;
+
   private @Nullable Producer<byte[], byte[]> producer;
   private int partitions;
   private long usedAt;
 
-  SourceWriter(KafkaClients kafka, String source, int shards) {
-    this.kafka = kafka;
+  SourceWriter(SourceContext context, String source) {
     this.source = source;
-    this.shards = shards;
+    kafka = context.kafka();
+    shards = context.intake().shards();
+    transactionalId = kafka.topics().sourceGroup(source) + "." + context.instance();
   }
 
   /** After a failure it is unknown whether the batch counts; the group's offsets will tell. */
@@ -105,9 +109,7 @@ final class SourceWriter implements AutoCloseable {
 
   private Producer<byte[], byte[]> producer() {
     if (producer == null) {
-      producer =
-          kafka.transactionalProducer(
-              kafka.topics().sourceGroup(source) + "." + UUID.randomUUID(), DEFAULTS);
+      producer = kafka.transactionalProducer(transactionalId, DEFAULTS);
       // Partitions beyond the shards' number may come later, and would move a source's to another.
       partitions = Math.min(shards, producer.partitionsFor(kafka.topics().enqueue()).size());
       producer.initTransactions();

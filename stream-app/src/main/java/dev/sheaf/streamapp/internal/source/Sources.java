@@ -36,6 +36,7 @@ public final class Sources implements AutoCloseable {
       SourceMeters meters) {
     context =
         new SourceContext(
+            instance,
             offsets,
             settings,
             config,

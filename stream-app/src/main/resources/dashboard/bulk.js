@@ -1,11 +1,11 @@
 // The buttons that change every job of a list. Each first applies what was typed, so that the list,
 // the question and the change all have one filter.
-import {MOVE, POSTPONE, changeButton, isFinished} from './actions.js';
+import {MOVE, POSTPONE, changeButton, isFinished, refresh} from './actions.js';
 import {get, patch, post, remove} from './api.js';
 import {confirmed, notify} from './dialogs.js';
 import {applyTyped, describe, filterOf, needsScan, readyBy} from './filter.js';
 import {count, number} from './format.js';
-import {eachStep, forgetSearch, idOf, searchFor} from './search.js';
+import {eachStep, forgetSearch, idOf, recount} from './search.js';
 
 /** So many fit in an address beside the rest of a filter. */
 const IDS_AT_ONCE = 200;
@@ -53,7 +53,10 @@ function bulkButton(view, selector, text, narrowed, question) {
     const parameters = await applyTyped(view, narrowed);
     const address = location.hash;
     const filter = filterOf(view, parameters);
-    const matches = needsScan(view, filter) ? await searchFor(view, parameters).count : (await get('jobs/count', filter)).count;
+    const counted = needsScan(view, filter) ? recount(view, parameters) : get('jobs/count', filter).then((answer) => answer.count);
+    // The list shows a recount's progress, and can cancel it.
+    refresh();
+    const matches = await counted;
     if (matches === null || location.hash !== address) return;
     if (!matches) return notify('No job matches, so nothing was changed');
     const answer = await question(filter, count(matches, 'job'));

@@ -102,6 +102,12 @@ export function searchFor(view, parameters, afresh = false) {
   return current;
 }
 
+/** For a question before a change. A search that has ended may be hours old, or have been cancelled. */
+export function recount(view, parameters) {
+  if (current?.state !== 'running') forgetSearch();
+  return searchFor(view, parameters).count;
+}
+
 export function forgetSearch() {
   current?.cancel();
   current = null;

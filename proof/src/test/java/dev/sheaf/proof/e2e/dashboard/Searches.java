@@ -57,11 +57,30 @@ class Searches extends Dashboard {
     browser.sees("tbody", needle);
     browser.sees(".tally", "1 job as of");
 
-    browser.open(home + "#/jobs?queue=haystack");
-    browser.sees(".tally", "13,001 jobs");
+    questionCountsAfreshAfterAnOldSearch();
+    questionCountsAfreshAfterACancelledSearch();
+  }
+
+  private static void questionCountsAfreshAfterAnOldSearch() {
+    sheaf.submit(enqueue("haystack", "\"needle\"", "'tenant':'farm'"));
     browser.click("[aria-label^='Delete all']");
+    browser.sees("dialog", "Delete 2 jobs?");
     browser.click("dialog .danger");
-    browser.sees("#toasts", "Deleted 13,001 jobs");
+    browser.sees("#toasts", "Deleted 2 jobs");
+  }
+
+  private static void questionCountsAfreshAfterACancelledSearch() {
+    Runnable release = proxy.hold(LATER_STEPS);
+    browser.open(home + "#/jobs?tenant=farm");
+    Sheaf.eventually().until(() -> browser.text(".tally").matches("[1-9][\\d,]+ jobs so far.*"));
+    browser.click(".tally button");
+    browser.sees(".tally", "Cancelled at");
+    release.run();
+
+    browser.click("[aria-label^='Delete all']");
+    browser.sees("dialog", "Delete 13,000 jobs?");
+    browser.click("dialog .danger");
+    browser.sees("#toasts", "Deleted 13,000 jobs");
   }
 
   private static void search(String text) {

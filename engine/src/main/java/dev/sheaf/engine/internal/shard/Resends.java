@@ -14,9 +14,16 @@ final class Resends {
   /** Longer than the rejected topic keeps a record. */
   static final long KEPT_MS = Duration.ofDays(45).toMillis();
 
+  /** Many pages of refusals, and still less work than a {@link Slice}. */
+  static final int MOST_READ = 1_000;
+
   private Resends() {}
 
-  static Answer.Resends read(ShardContext shard, Command.Resends command) {
+  static Answer read(ShardContext shard, Command.Resends command) {
+    if (command.refusals().size() > MOST_READ) {
+      return new Answer.Conflict(
+          "the marks of at most " + MOST_READ + " refusals are read at once");
+    }
     return new Answer.Resends(
         command.refusals().stream().map(refusal -> find(shard, key(shard, refusal))).toList());
   }

@@ -7,6 +7,7 @@ import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
 import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.Resend;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +42,16 @@ class ResendsTest {
     assertThat(marks()).contains(SENT);
     service.cluster.advance(60_000);
     assertThat(marks()).containsOnly(Resend.NONE);
+  }
+
+  @Test
+  void oneCommandReadsOnlySoManyMarks() {
+    assertThat(read(Resends.MOST_READ)).isInstanceOf(Answer.Resends.class);
+    assertThat(read(Resends.MOST_READ + 1)).isInstanceOf(Answer.Conflict.class);
+  }
+
+  private Answer read(int refusals) {
+    return service.ask(0, new Command.Resends(Collections.nCopies(refusals, "a")));
   }
 
   private Answer mark(long seenAt, Resend resend) {

@@ -39,7 +39,9 @@ public final class EditCommand extends Repair {
   @Option(
       names = "--set",
       paramLabel = "FIELD=VALUE",
-      description = "A field of the patch, such as queue=urgent or backoff.base_ms=500.")
+      description =
+          "A field of the patch, such as queue=urgent or retention.dead_ms=60000. A backoff is replaced "
+              + "whole, so the members that are not set get Sheaf's defaults.")
   List<String> settings = List.of();
 
   private JobPatch patch = JobPatch.EMPTY;

@@ -19,8 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
 
 /**
  * Sends one page of rows, and says what became of them.
@@ -121,7 +125,7 @@ final class Shipment {
       sent.addAll(line.ids.subList(line.done, line.done + step.rows));
       line.done += step.rows;
     } catch (SheafException e) {
-      if (travelsAlone(line.enqueues.get(line.done)) && mayBeTheRowsFault(e)) {
+      if (isTheRowsFault(line.enqueues.get(line.done), e)) {
         refused.put(line.ids.get(line.done++), String.valueOf(e.getMessage()));
       } else {
         failure = e;
@@ -136,9 +140,18 @@ final class Shipment {
         || enqueue.size() > Limits.PACKED_RECORD_BYTES;
   }
 
-  private static boolean mayBeTheRowsFault(SheafException e) {
-    return !(e instanceof UnavailableException
-        || e.getCause() instanceof AuthenticationException
-        || e.getCause() instanceof InterruptedException);
+  /** After any other failure the row must wait, or those of its order key would overtake it. */
+  private boolean isTheRowsFault(Outgoing enqueue, SheafException e) {
+    if (!travelsAlone(enqueue) || e instanceof UnavailableException) {
+      return false;
+    }
+    Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+    if (cause instanceof TopicAuthorizationException denial) {
+      String common = Objects.requireNonNull(channel.kafka()).topics().enqueue();
+      return enqueue.hasChunks() && !denial.unauthorizedTopics().contains(common);
+    }
+    return cause instanceof RecordTooLargeException
+        || cause instanceof RecordBatchTooLargeException
+        || (cause instanceof UnknownTopicOrPartitionException && enqueue.hasChunks());
   }
 }

@@ -14,6 +14,7 @@ public interface SheafOutbox {
    * transactions that do not overlap.
    *
    * @throws dev.sheaf.client.InvalidEnqueueException for a fault that a client can see
+   * @throws dev.sheaf.client.SheafException for a list that is too long for a row
    * @throws IllegalStateException if there is no transaction on the outbox's data source
    */
   void enqueue(Enqueue enqueue);

@@ -12,11 +12,12 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Every statement on the table of {@code outbox-postgresql.sql}. */
 public final class OutboxTable {
-  /** No enqueue is longer: a payload at its limit, with settings at theirs. */
+  /** A payload at its limit, with settings at theirs. Only a list can be longer. */
   static final int ROW_BYTES = Limits.LARGE_PAYLOAD_BYTES + Limits.ENQUEUE_BYTES;
 
   private static final int PAGE_ROWS = 2_000;
@@ -33,12 +34,18 @@ public final class OutboxTable {
 
   private final JdbcTemplate jdbc;
   private final TransactionTemplate transactions;
+
+  /** What transactions are bound to: the data source, less a transaction-aware proxy. */
+  private final DataSource resource;
+
   private final String name;
 
   /** The name must be safe to put in SQL. */
   public OutboxTable(DataSource source, String name) {
     this.jdbc = new JdbcTemplate(source);
-    this.transactions = new TransactionTemplate(new DataSourceTransactionManager(source));
+    DataSourceTransactionManager manager = new DataSourceTransactionManager(source);
+    this.transactions = new TransactionTemplate(manager);
+    this.resource = requireNonNull(manager.getDataSource());
     this.name = name;
   }
 
@@ -46,10 +53,17 @@ public final class OutboxTable {
     return name;
   }
 
-  /** In the caller's transaction. One that is on another resource leaves autocommit on here. */
+  /**
+   * In the caller's transaction. With one that is on another resource, the row would be committed
+   * at once or, if the pool has autocommit off, never.
+   */
   void insert(String enqueue) {
+    if (!TransactionSynchronizationManager.hasResource(resource)) {
+      throw TableOutbox.noTransaction();
+    }
     jdbc.execute(
         (Connection connection) -> {
+          // Any query within another resource's transaction binds a connection too.
           if (connection.getAutoCommit()) {
             throw TableOutbox.noTransaction();
           }

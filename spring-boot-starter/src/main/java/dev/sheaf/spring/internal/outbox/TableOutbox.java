@@ -1,7 +1,9 @@
 package dev.sheaf.spring.internal.outbox;
 
 import dev.sheaf.client.Enqueue;
+import dev.sheaf.client.SheafException;
 import dev.sheaf.client.Tracing;
+import dev.sheaf.protocol.internal.json.Utf8;
 import dev.sheaf.spring.SheafOutbox;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -34,6 +36,20 @@ public final class TableOutbox implements SheafOutbox {
     }
   }
 
+  /** The text of the enqueue's row. Throws if the relay would refuse that. */
+  public static String row(Enqueue enqueue) {
+    // The relay will add a key of this length.
+    enqueue.idempotent().validate();
+    String text = enqueue.toJson();
+    int bytes = Utf8.length(text);
+    if (bytes > OutboxTable.ROW_BYTES) {
+      throw new SheafException(
+          "the enqueue has %d bytes, and a row of the outbox may have %d; enqueue its list in parts"
+              .formatted(bytes, OutboxTable.ROW_BYTES));
+    }
+    return text;
+  }
+
   static IllegalStateException noTransaction() {
     return new IllegalStateException(
         "SheafOutbox needs a transaction on its data source; call it within @Transactional,"
@@ -42,11 +58,9 @@ public final class TableOutbox implements SheafOutbox {
 
   @Override
   public void enqueue(Enqueue enqueue) {
-    Enqueue traced = tracing.withCurrentContext(enqueue);
-    // The relay will add a key of this length.
-    traced.idempotent().validate();
+    String row = row(tracing.withCurrentContext(enqueue));
     requireTransaction();
-    table.insert(traced.toJson());
+    table.insert(row);
     TransactionSynchronizationManager.registerSynchronization(waking);
   }
 }

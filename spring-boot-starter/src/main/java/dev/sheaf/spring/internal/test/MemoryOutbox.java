@@ -19,7 +19,8 @@ public record MemoryOutbox(SheafClient client, Tracing tracing, boolean hasTrans
     implements SheafOutbox {
   @Override
   public void enqueue(Enqueue enqueue) {
-    Enqueue traced = tracing.withCurrentContext(enqueue).validate();
+    Enqueue traced = tracing.withCurrentContext(enqueue);
+    TableOutbox.row(traced);
     if (hasTransactions) {
       TableOutbox.requireTransaction();
       TransactionSynchronizationManager.registerSynchronization(new Pending(traced));

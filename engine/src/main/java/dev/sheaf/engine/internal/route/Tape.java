@@ -33,11 +33,10 @@ final class Tape {
   }
 
   private static final int NAME = 0;
-  private static final int HASH = 1;
-  private static final int START = 2;
-  private static final int END = 3;
-  private static final int NEXT = 4;
-  private static final int WIDTH = 5;
+  private static final int START = 1;
+  private static final int END = 2;
+  private static final int NEXT = 3;
+  private static final int WIDTH = 4;
 
   private byte[] text = new byte[0];
   private int[] places = new int[32 * WIDTH];
@@ -52,14 +51,13 @@ final class Tape {
     return text;
   }
 
-  int open(int nameStart, int nameHash, int start) {
+  int open(int nameStart, int start) {
     if (size == places.length) {
       places = Arrays.copyOf(places, 2 * size);
     }
     int value = size;
     size += WIDTH;
     places[value + NAME] = nameStart;
-    places[value + HASH] = nameHash;
     places[value + START] = start;
     return value;
   }
@@ -69,22 +67,14 @@ final class Tape {
     places[value + NEXT] = size;
   }
 
-  /** Whether an object that is still open has a member whose name has this {@link #hash}. */
-  boolean hasHashSoFar(int object, int hash) {
+  /** Whether an object that is still open has a member with the name that stands here. */
+  boolean hasNameSoFar(int object, int from, int to) {
     for (int member = first(object); member < size; member = next(member)) {
-      if (places[member + HASH] == hash) {
+      if (isNamed(member, text, from, to)) {
         return true;
       }
     }
     return false;
-  }
-
-  static int hash(byte[] bytes, int from, int to) {
-    int hash = 0;
-    for (int at = from; at < to; at++) {
-      hash = hash * 131 + bytes[at];
-    }
-    return hash;
   }
 
   /** Its first member or element, if that comes before {@link #next}. */
@@ -131,9 +121,13 @@ final class Tape {
   }
 
   boolean isNamed(int member, byte[] name) {
-    int from = places[member + NAME];
-    return start(member) - 1 - from == name.length
-        && Arrays.equals(text, from, from + name.length, name, 0, name.length);
+    return isNamed(member, name, 0, name.length);
+  }
+
+  private boolean isNamed(int member, byte[] bytes, int from, int to) {
+    int own = places[member + NAME];
+    int colon = start(member) - 1;
+    return colon - own == to - from && Arrays.equals(text, own, colon, bytes, from, to);
   }
 
   /** By code point, unless a name {@linkplain #nameHasEscape has an escape}. */

@@ -4,13 +4,25 @@ import dev.sheaf.protocol.internal.enqueue.DerivedKey;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Out;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the key that {@link DerivedKey} gives, from a payload on a {@link Tape}. */
 final class TapeKey {
   private static final byte[] NULL = {'n', 'u', 'l', 'l'};
   private static final int[] NO_MARKS = {};
+
+  private record Recent(String type, byte[] text, String key) {}
+
+  private static final int MOST_RECENT_BYTES = 256;
+
+  /**
+   * Spares a busy key its digest, and makes it one string that is quick to compare. Threads share
+   * it without a lock: an entry never changes, and any is right.
+   */
+  private static final @Nullable Recent[] RECENT = new Recent[8_192];
 
   private final String type;
   private final boolean only;
@@ -36,7 +48,22 @@ final class TapeKey {
     } else if (!write(tape, payload, marks, only, out)) {
       return null;
     }
-    return DerivedKey.ofText(type, out.toBytes());
+    return keyOf(out.toBytes());
+  }
+
+  private String keyOf(byte[] text) {
+    if (text.length > MOST_RECENT_BYTES) {
+      return DerivedKey.ofText(type, text);
+    }
+    CRC32C crc = new CRC32C();
+    crc.update(text);
+    int place = (int) ((crc.getValue() + type.hashCode()) & (RECENT.length - 1));
+    Recent recent = RECENT[place];
+    if (recent == null || !Arrays.equals(recent.text, text) || !recent.type.equals(type)) {
+      recent = new Recent(type, text, DerivedKey.ofText(type, text));
+      RECENT[place] = recent;
+    }
+    return recent.key;
   }
 
   /** With {@code only} it keeps just the marked values, and otherwise it leaves them out. */

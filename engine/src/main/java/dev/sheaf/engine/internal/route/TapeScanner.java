@@ -50,11 +50,11 @@ final class TapeScanner {
       return false;
     }
     TapeScanner scanner = new TapeScanner(tape, text, offset, length);
-    return scanner.value(0, 0, 0) && scanner.peek() == 0 && scanner.at == scanner.end;
+    return scanner.value(0, 0) && scanner.peek() == 0 && scanner.at == scanner.end;
   }
 
-  private boolean value(int nameStart, int nameHash, int depth) {
-    int value = tape.open(nameStart, nameHash, written);
+  private boolean value(int nameStart, int depth) {
+    int value = tape.open(nameStart, written);
     boolean good =
         switch (peek()) {
           case '"' -> string();
@@ -69,7 +69,6 @@ final class TapeScanner {
     return good;
   }
 
-  /** Two names with one hash count as a repeated name. */
   private boolean object(int object, int depth) {
     copy(1);
     if (take('}')) {
@@ -82,9 +81,9 @@ final class TapeScanner {
       if (peek() != '"' || !string() || ++members > MOST_MEMBERS) {
         return false;
       }
-      int hash = Tape.hash(out, name, written);
-      boolean repeated = (hashes & (1L << hash)) != 0 && tape.hasHashSoFar(object, hash);
-      if (repeated || !take(':') || !value(name, hash, depth)) {
+      int hash = (written - name) * 7 + out[name + 1] * 3 + out[written - 2];
+      boolean repeated = (hashes & (1L << hash)) != 0 && tape.hasNameSoFar(object, name, written);
+      if (repeated || !take(':') || !value(name, depth)) {
         return false;
       }
       hashes |= 1L << hash;
@@ -98,7 +97,7 @@ final class TapeScanner {
       return true;
     }
     do {
-      if (!value(0, 0, depth)) {
+      if (!value(0, depth)) {
         return false;
       }
     } while (take(','));

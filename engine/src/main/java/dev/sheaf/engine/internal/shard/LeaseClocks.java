@@ -57,6 +57,7 @@ final class LeaseClocks {
 
   /** One lease. */
   static final class Clock {
+    final long serial;
     final long token;
     final String queue;
     long endsAt;
@@ -76,6 +77,7 @@ final class LeaseClocks {
 
     private Clock(StoredJob job, long beganAt, long endsAt, long heardAt) {
       this.heardAt = heardAt;
+      this.serial = job.serial;
       this.token = job.token;
       this.queue = job.policy.queue();
       this.beganAt = beganAt;
@@ -84,7 +86,10 @@ final class LeaseClocks {
   }
 
   private final ShardContext shard;
+
+  /** By {@link JobId#scattered} serial. */
   private final Map<Long, Clock> clocks = new LinkedHashMap<>();
+
   private final Map<String, Integer> longRuns = new HashMap<>();
 
   /** The leases that have gone silent, and may not be stored as such. */
@@ -131,7 +136,7 @@ final class LeaseClocks {
     if (known != null && known.token == job.token) {
       known.storedAsSilent = job.silentSince != 0;
       known.started = job.started;
-      clocks.put(job.serial, known);
+      clocks.put(JobId.scattered(job.serial), known);
       return;
     }
     long unconfirmedEnd = Math.min(now, job.dequeuedAt) + LeaseTerms.UNCONFIRMED_TERM_MS;
@@ -142,7 +147,7 @@ final class LeaseClocks {
     clock.startedAt = now;
     clock.storedAsSilent = job.silentSince != 0;
     startAfresh(clock, job.started ? 0 : unconfirmedEnd - now, now);
-    clocks.put(job.serial, clock);
+    clocks.put(JobId.scattered(job.serial), clock);
   }
 
   /** After a time in which no renewal could be read. */
@@ -153,14 +158,16 @@ final class LeaseClocks {
   }
 
   void start(StoredJob job, long now) {
-    clocks.put(job.serial, new Clock(job, now, now + LeaseTerms.UNCONFIRMED_TERM_MS, running));
+    clocks.put(
+        JobId.scattered(job.serial),
+        new Clock(job, now, now + LeaseTerms.UNCONFIRMED_TERM_MS, running));
   }
 
   @Nullable Clock find(long serial) {
-    return clocks.get(serial);
+    return clocks.get(JobId.scattered(serial));
   }
 
-  void renew(long serial, Clock clock, boolean started, long now) {
+  void renew(Clock clock, boolean started, long now) {
     clock.endsAt = now + LeaseTerms.TERM_MS;
     clock.delivery = DeliveryState.CONFIRMED;
     clock.heardAt = running;
@@ -170,13 +177,13 @@ final class LeaseClocks {
       clock.startedAt = now;
     }
     if (starts || clock.storedAsSilent) {
-      store(shard.jobs.get(serial));
+      store(shard.jobs.get(clock.serial));
     }
   }
 
   /** Saves the job with what a restore must know of its lease. */
   void store(StoredJob job) {
-    Clock clock = requireNonNull(clocks.get(job.serial));
+    Clock clock = requireNonNull(clocks.get(JobId.scattered(job.serial)));
     clock.storedAsSilent = isSilent(clock);
     job.started = clock.started;
     job.silentSince = clock.storedAsSilent ? clock.heardAt : 0;
@@ -187,7 +194,7 @@ final class LeaseClocks {
   long nextSilent() {
     while (!silent.isEmpty()) {
       long serial = silent.remove();
-      if (clocks.containsKey(serial)) {
+      if (clocks.containsKey(JobId.scattered(serial))) {
         return serial;
       }
     }
@@ -212,7 +219,7 @@ final class LeaseClocks {
 
   /** Ends the job's lease, and tells its worker if that asked to be told. */
   void end(StoredJob job) {
-    requireNonNull(clocks.remove(job.serial));
+    requireNonNull(clocks.remove(JobId.scattered(job.serial)));
     if (shard.limitsOf(job.policy.queue()).capsConcurrency()) {
       shard.offering.makeDue();
     }
@@ -278,10 +285,10 @@ final class LeaseClocks {
       return List.of();
     }
     List<Long> serials =
-        clocks.entrySet().stream()
-            .filter(entry -> entry.getValue().endsAt < readUpTo)
+        clocks.values().stream()
+            .filter(clock -> clock.endsAt < readUpTo)
             .limit(LAPSES_AT_ONCE)
-            .map(Map.Entry::getKey)
+            .map(clock -> clock.serial)
             .toList();
     if (serials.isEmpty()) {
       readUpTo = 0;
@@ -291,15 +298,14 @@ final class LeaseClocks {
 
   private void findSilent() {
     silent.clear();
-    clocks.forEach(
-        (serial, clock) -> {
-          if (isSilent(clock)) {
-            shard.counters.setRunningMs(running);
-            if (!clock.storedAsSilent) {
-              silent.add(serial);
-            }
-          }
-        });
+    for (Clock clock : clocks.values()) {
+      if (isSilent(clock)) {
+        shard.counters.setRunningMs(running);
+        if (!clock.storedAsSilent) {
+          silent.add(clock.serial);
+        }
+      }
+    }
   }
 
   private boolean isSilent(Clock clock) {

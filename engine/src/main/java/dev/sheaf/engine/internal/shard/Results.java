@@ -29,7 +29,7 @@ final class Results {
     if (report instanceof Outcome outcome) {
       finish(shard, shard.jobs.get(result.job().serial()), outcome, now);
     } else if (report == Result.Signal.HELD || report == Result.Signal.RUNNING) {
-      shard.clocks.renew(result.job().serial(), clock, report == Result.Signal.RUNNING, now);
+      shard.clocks.renew(clock, report == Result.Signal.RUNNING, now);
     } else if (report == Result.Signal.HANDED_BACK) {
       takeBack(shard, shard.jobs.get(result.job().serial()), false, now);
     } else {

@@ -25,6 +25,24 @@ public record JobId(long serial, int shard) implements Comparable<JobId> {
         : null;
   }
 
+  /**
+   * A serial as a key of a hash table. Its own bits are a time and a count, which such a table
+   * would fold onto one another.
+   */
+  public static long scattered(long serial) {
+    return serial * 0x9E3779B97F4A7C15L;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(scattered(serial + shard * 1_000_003L));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object object) {
+    return object instanceof JobId other && serial == other.serial && shard == other.shard;
+  }
+
   @Override
   public int compareTo(JobId other) {
     return serial != other.serial

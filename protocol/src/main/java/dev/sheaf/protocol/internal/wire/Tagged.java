@@ -22,6 +22,7 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.jsontype.TypeIdResolver;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.dataformat.cbor.CBORGenerator;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import dev.sheaf.protocol.internal.json.Json;
@@ -84,6 +85,7 @@ public final class Tagged {
         CBORMapper.builder()
             .annotationIntrospector(new Declarations())
             .addHandler(new UnknownTags())
+            .addModule(new SimpleModule().setSerializerModifier(new UnboxedFields()))
             .addMixIn(BitSet.class, BitSetAsBytes.class)
             .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
             .defaultPropertyInclusion(JsonInclude.Value.construct(Include.NON_NULL, Include.ALWAYS))

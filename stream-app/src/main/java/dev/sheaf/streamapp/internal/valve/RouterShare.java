@@ -11,7 +11,7 @@ final class RouterShare {
   /** One costly record, or a pause of the process, holds up the other partitions no longer. */
   private static final long LONGEST_WAIT_NANOS = 25_000_000;
 
-  private static final double GROWTH = 1.25;
+  private static final double GROWTH = 1.5;
   private static final double SHRINKAGE = 0.7;
 
   /** Even a shard that never catches up does not stop the others' enqueues. */

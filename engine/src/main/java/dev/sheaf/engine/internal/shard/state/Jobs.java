@@ -3,6 +3,7 @@ package dev.sheaf.engine.internal.shard.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.enqueue.Policy;
+import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Traceparents;
 import java.util.ArrayList;
@@ -27,7 +28,10 @@ public final class Jobs {
   private final TimeIndex timers;
   private final Payloads payloads;
   private final CacheBudget budget;
+
+  /** By {@link JobId#scattered} serial. */
   private final Map<Long, StoredJob> cache = new LinkedHashMap<>(256, 0.75f, true);
+
   private final Map<BatchKey, Long> openBatches = new HashMap<>();
   private final Set<StoredJob> dirty = new LinkedHashSet<>();
   private long cachedBytes;
@@ -44,18 +48,18 @@ public final class Jobs {
   /** A job that exists once it is saved. */
   public StoredJob create(long serial, Policy policy) {
     StoredJob job = new StoredJob(serial, policy);
-    cache.put(serial, job);
+    cache.put(JobId.scattered(serial), job);
     return job;
   }
 
   public @Nullable StoredJob find(long serial) {
-    StoredJob job = cache.get(serial);
+    StoredJob job = cache.get(JobId.scattered(serial));
     if (job == null) {
       byte[] key = Table.JOB.key(serial);
       byte[] value = store.get(key);
       if (value != null) {
         job = StoredJob.decode(key, value);
-        cache.put(serial, job);
+        cache.put(JobId.scattered(serial), job);
         weigh(job);
       }
     }
@@ -145,7 +149,7 @@ public final class Jobs {
     reindex(job, IndexEntries.NONE);
     traces.clear(job);
     dirty.remove(job);
-    cache.remove(job.serial);
+    cache.remove(JobId.scattered(job.serial));
     charge(-job.weight);
     if (job.stored) {
       store.delete(Table.JOB.key(job.serial));
@@ -161,7 +165,7 @@ public final class Jobs {
       if (eldest.isOpen()) {
         openBatches.remove(BatchKey.of(eldest.policy));
       }
-      cache.remove(eldest.serial);
+      cache.remove(JobId.scattered(eldest.serial));
       charge(-eldest.weight);
     }
   }

@@ -121,6 +121,7 @@ final class LeaseClocks {
     this.mark = earlier != null ? earlier.mark : 0;
     this.readUpTo = earlier != null ? earlier.readUpTo : 0;
     this.markInDoubt = true;
+    this.checkedAt = earlier != null ? 0 : now;
     for (long serial : shard.jobs.leased()) {
       Clock known = earlier != null ? earlier.find(serial) : null;
       Throwable failure = Attempt.failureOf(() -> restore(shard.jobs.get(serial), known, now));

@@ -66,9 +66,9 @@ final class Catalog {
 
   static final List<Contender> CONTENDERS =
       List.of(
-          throughput("identity_real", StreamsBaseline::identity, REAL, 800_000),
-          throughput("fold_real", LocalSheaf::start, REAL, 800_000),
-          throughput("append_real", StreamsBaseline::append, REAL, 800_000),
+          throughput("identity_real", StreamsBaseline::identity, REAL, 600_000),
+          throughput("fold_real", LocalSheaf::start, REAL, 600_000),
+          throughput("append_real", StreamsBaseline::append, REAL, 600_000),
           rate("throughput", "identity", StreamsBaseline::identity, FOLD, Input.PLAIN, 2_000_000),
           rate("throughput", "fold", LocalSheaf::start, FOLD, Input.PLAIN, 2_000_000),
           throughput("append", StreamsBaseline::append, FOLD, 2_000_000),

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.protocol.internal.enqueue.BatchRule;
-import dev.sheaf.protocol.internal.enqueue.DerivedKey;
 import dev.sheaf.protocol.internal.enqueue.EnqueueParser;
 import dev.sheaf.protocol.internal.enqueue.Idempotency;
 import dev.sheaf.protocol.internal.enqueue.Names;
@@ -18,7 +17,6 @@ import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.json.JsonPath;
 import dev.sheaf.protocol.internal.wire.Out;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,22 +30,13 @@ final class EnqueueShape {
   private static final Tape.Step BATCH = Tape.Step.named("batch");
   private static final Tape.Step KEY = Tape.Step.named("key");
   private static final List<String> TIMES = List.of("run_at", "ready_at");
-  private static final List<byte[]> OWN_TIMES = spelt(TIMES.stream());
-  private static final List<byte[]> OWN_TEXTS =
+  private static final byte[][] OWN_TIMES = spelt(TIMES.stream());
+  private static final byte[][] OWN_TEXTS =
       spelt(
           Stream.of(
               TenantField.FIELD, Traceparent.NAME, Idempotency.KEY, "order_key", "unique_key"));
 
-  /** Gives one of an enqueue's keys, or null if it cannot tell. May throw {@link Refusal}. */
-  private interface KeyReader {
-    @Nullable String read(Tape tape, int payload);
-  }
-
-  private final Policy policy;
-
-  /** In the order of {@link Policy#withKeys}. */
-  private final List<KeyReader> keys = new ArrayList<>();
-
+  private final TapeKeys keys;
   private final @Nullable List<Tape.Step> list;
   private final @Nullable List<Tape.Step> dedupBy;
   private final @Nullable String timeField;
@@ -61,32 +50,19 @@ final class EnqueueShape {
    * @param json the same, with its type's defaults
    */
   EnqueueShape(ValidEnqueue sample, JsonNode json, Tape tape) {
-    policy = sample.policy();
-    BatchRule.ListForm form = policy.listForm();
+    BatchRule.ListForm form = sample.policy().listForm();
     JsonPath listPath = form == null ? null : JsonPath.parse(form.path());
     list = listPath == null ? null : Tape.Step.of(listPath);
     dedupBy =
         form == null || form.dedupBy() == null
             ? null
             : Tape.Step.of(JsonPath.parse(form.dedupBy()));
+    keys = new TapeKeys(sample.policy(), json, listPath, tape);
     timeField = TIMES.stream().filter(json::hasNonNull).findAny().orElse(null);
     time = timeField == null ? null : Tape.Step.named(timeField);
     idempotencyKey = sample.idempotency() == null ? null : Tape.Step.named(Idempotency.KEY);
     windowMs = sample.idempotency() == null ? 0 : sample.idempotency().windowMs();
     trace = sample.traceparent() == null ? null : Tape.Step.named(Traceparent.NAME);
-    if (policy.batch() != null) {
-      keys.add(keyAt(".batch.key", json, listPath, tape));
-    }
-    if (policy.unique() != null) {
-      keys.add(keyAt(".unique_key", json, null, tape));
-    }
-    if (policy.orderKey() != null) {
-      keys.add(spelledAt(".order_key", policy.orderKey(), tape));
-    }
-    if (policy.tenant() != null) {
-      JsonPath path = TenantField.pathOf(json.get(TenantField.FIELD));
-      keys.add(path == null ? spelledAt(".tenant", policy.tenant(), tape) : tenantAt(path));
-    }
   }
 
   /** Writes text that is the same just for the enqueues of one shape. The tape has an object. */
@@ -118,7 +94,7 @@ final class EnqueueShape {
   @Nullable ValidEnqueue read(Tape tape, long acceptedAt) {
     int at = tape.find(Tape.ROOT, PAYLOAD);
     Payload payload = list == null ? new Payload.Whole(tape.bytes(at)) : listed(tape, at, list);
-    Policy own = policy(tape, at);
+    Policy own = keys.policy(tape, at);
     if (payload == null || own == null) {
       return null;
     }
@@ -143,22 +119,6 @@ final class EnqueueShape {
     return enqueue;
   }
 
-  private @Nullable Policy policy(Tape tape, int payload) {
-    if (keys.isEmpty()) {
-      return policy;
-    }
-    List<String> found = new ArrayList<>(keys.size());
-    for (KeyReader reader : keys) {
-      String key = reader.read(tape, payload);
-      if (key == null) {
-        return null;
-      }
-      found.add(key);
-    }
-    Iterator<String> each = found.iterator();
-    return policy.withKeys(unused -> each.next());
-  }
-
   private Payload.@Nullable Listed listed(Tape tape, int payload, List<Tape.Step> path) {
     int array = tape.find(payload, path);
     if (array == Tape.NONE || tape.kind(array) != '[') {
@@ -180,37 +140,11 @@ final class EnqueueShape {
         tape.bytes(tape.end(array) - 1, tape.end(payload)));
   }
 
-  private KeyReader keyAt(String path, JsonNode json, @Nullable JsonPath listPath, Tape sample) {
-    JsonNode spec = JsonPath.parse(path).find(json);
-    if (spec != null && spec.isTextual()) {
-      return spelledAt(path, spec.textValue(), sample);
-    }
-    JsonNode given = spec == null || spec.isNull() ? Json.object() : spec;
-    return new TapeKey(policy.type(), DerivedKey.recipe(path, given, listPath))::of;
-  }
-
-  /** Unless the sample spells the key out, it is the same for all: a default, or a number. */
-  private static KeyReader spelledAt(String path, String key, Tape sample) {
-    List<Tape.Step> steps = Tape.Step.of(JsonPath.parse(path));
-    int own = sample.find(Tape.ROOT, steps);
-    return own == Tape.NONE || sample.kind(own) != '"'
-        ? (tape, payload) -> key
-        : (tape, payload) -> Names.key(path, tape.node(tape.find(Tape.ROOT, steps)).textValue());
-  }
-
-  private static KeyReader tenantAt(JsonPath path) {
-    List<Tape.Step> steps = Tape.Step.of(path);
-    return (tape, payload) -> {
-      int tenant = tape.find(payload, steps);
-      return tenant == Tape.NONE ? null : TenantField.found(path, tape.node(tenant));
-    };
-  }
-
   private static JsonNode field(Tape tape, Tape.Step name) {
     return tape.node(tape.find(Tape.ROOT, name));
   }
 
-  private static boolean isAny(Tape tape, int field, List<byte[]> names) {
+  private static boolean isAny(Tape tape, int field, byte[][] names) {
     for (byte[] name : names) {
       if (tape.isNamed(field, name)) {
         return true;
@@ -219,7 +153,7 @@ final class EnqueueShape {
     return false;
   }
 
-  private static List<byte[]> spelt(Stream<String> names) {
-    return names.map(name -> requireNonNull(Tape.Step.named(name).name())).toList();
+  private static byte[][] spelt(Stream<String> names) {
+    return names.map(name -> requireNonNull(Tape.Step.named(name).name())).toArray(byte[][]::new);
   }
 }

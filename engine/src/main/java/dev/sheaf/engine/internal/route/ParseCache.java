@@ -5,7 +5,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Out;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,10 @@ final class ParseCache implements Router.Parser {
    * it, which the configuration's version in each key keeps apart. The weight is roughly bytes of
    * heap.
    */
-  private static final Cache<String, EnqueueShape> KNOWN =
+  private static final Cache<ByteBuffer, EnqueueShape> KNOWN =
       Caffeine.newBuilder()
           .maximumWeight(16 << 20)
-          .<String, EnqueueShape>weigher((text, shape) -> 1_500 + 30 * text.length())
+          .<ByteBuffer, EnqueueShape>weigher((text, shape) -> 1_500 + 30 * text.capacity())
           .executor(Runnable::run)
           .build();
 
@@ -43,7 +44,7 @@ final class ParseCache implements Router.Parser {
   /** The shape of the last enqueue, if that was known. Most are like the one before. */
   private @Nullable EnqueueShape last;
 
-  private String lastText = "";
+  private byte[] lastText = {};
 
   ParseCache(Supplier<ConfiguredParser> parser) {
     this.parser = parser;
@@ -59,10 +60,11 @@ final class ParseCache implements Router.Parser {
     if (misses++ % LEARN_EVERY == 0
         && enqueue.policy().large() == null
         && !parser.get().isLoosened(enqueue.policy())) {
-      String shape = scan(text, offset, length);
+      byte[] shape = scan(text, offset, length);
       if (shape != null) {
         KNOWN.put(
-            shape, new EnqueueShape(enqueue, parser.get().completed(text, offset, length), tape));
+            ByteBuffer.wrap(shape),
+            new EnqueueShape(enqueue, parser.get().completed(text, offset, length), tape));
       }
     }
     return enqueue;
@@ -70,12 +72,12 @@ final class ParseCache implements Router.Parser {
 
   /** Null unless the enqueue is valid and its shape is known. */
   @Nullable ValidEnqueue recall(byte[] text, int offset, int length, long acceptedAt) {
-    String shape = scan(text, offset, length);
+    byte[] shape = scan(text, offset, length);
     if (shape == null) {
       return null;
     }
-    if (last == null || !shape.equals(lastText)) {
-      last = KNOWN.getIfPresent(shape);
+    if (last == null || !Arrays.equals(shape, lastText)) {
+      last = KNOWN.getIfPresent(ByteBuffer.wrap(shape));
       lastText = shape;
     }
     try {
@@ -86,14 +88,12 @@ final class ParseCache implements Router.Parser {
   }
 
   /** Puts the enqueue on the tape, and returns the text of its shape; or null. */
-  private @Nullable String scan(byte[] text, int offset, int length) {
+  private byte @Nullable [] scan(byte[] text, int offset, int length) {
     if (!TapeScanner.scan(text, offset, length, tape) || tape.kind(Tape.ROOT) != '{') {
       return null;
     }
-    Out shape = new Out().fixed(parser.get().configuration().typesVersion());
+    Out shape = new Out(128).fixed(parser.get().configuration().typesVersion());
     EnqueueShape.write(tape, shape);
-    return shape.size() > MOST_SHAPE_BYTES
-        ? null
-        : new String(shape.toBytes(), StandardCharsets.ISO_8859_1);
+    return shape.size() > MOST_SHAPE_BYTES ? null : shape.toBytes();
   }
 }

@@ -15,6 +15,7 @@ import dev.sheaf.protocol.internal.wire.Tagged;
 import dev.sheaf.protocol.internal.wire.Versioned;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -29,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class RoutedRecord {
   private final Out out = Frame.ROUTED.begin(Versioned.SERVICE.current());
-  private final Map<Policy, Integer> policies = new HashMap<>();
+
+  /** By identity, which is quick: the parse cache gives a busy key one object. */
+  private final IdentityHashMap<Policy, Integer> policies = new IdentityHashMap<>();
+
   private final Map<Policy, Integer> keyless = new HashMap<>();
   private @Nullable Origin lastOrigin;
 

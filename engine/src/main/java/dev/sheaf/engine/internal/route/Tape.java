@@ -137,7 +137,7 @@ final class Tape {
   }
 
   boolean nameHasEscape(int member) {
-    return hasEscape(places[member + NAME], start(member));
+    return hasEscape(text, places[member + NAME], start(member));
   }
 
   /** Writes a member's name and its colon. */
@@ -159,15 +159,19 @@ final class Tape {
 
   /** For the few values that are read one by one. */
   JsonNode node(int value) {
-    int from = start(value) + 1;
-    return kind(value) == '"' && !hasEscape(from, end(value))
-        ? TextNode.valueOf(new String(text, from, end(value) - 1 - from, StandardCharsets.UTF_8))
-        : Json.read(bytes(value));
+    return node(bytes(value));
   }
 
-  private boolean hasEscape(int from, int to) {
+  /** Of text that was on a tape. */
+  static JsonNode node(byte[] json) {
+    return json[0] == '"' && !hasEscape(json, 0, json.length)
+        ? TextNode.valueOf(new String(json, 1, json.length - 2, StandardCharsets.UTF_8))
+        : Json.read(json);
+  }
+
+  private static boolean hasEscape(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at++) {
-      if (text[at] == '\\') {
+      if (bytes[at] == '\\') {
         return true;
       }
     }

@@ -195,6 +195,7 @@ final class ShardContext {
 
   /** Encodes all that has changed in memory. This may still throw, so the writes are still held. */
   void flush(long now) {
+    payloads.spillSooner(!intakeDelay.isBehind(now));
     jobs.flush();
     queues.flush(now);
     expiring.flush();

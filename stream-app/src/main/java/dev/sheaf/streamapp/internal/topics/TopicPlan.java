@@ -54,6 +54,13 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
   private static final Map<String, String> SMALL_SEGMENTS =
       Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 << 20));
 
+  /**
+   * For the bulky topics that only the service reads. The broker compresses them, so that no stream
+   * thread has to.
+   */
+  private static final Map<String, String> COMPRESSED =
+      plus(SMALL_SEGMENTS, Map.of(TopicConfig.COMPRESSION_TYPE_CONFIG, "zstd"));
+
   /** For messages that are worthless after a minute. */
   private static final Map<String, String> BRIEF =
       plus(
@@ -110,14 +117,14 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
         new ArrayList<>(
             List.of(
                 new TopicSpec(topics.enqueue(), shards, false, WORK, SMALL_SEGMENTS),
-                new TopicSpec(topics.routed(), shards, true, WORK, SMALL_SEGMENTS),
+                new TopicSpec(topics.routed(), shards, true, WORK, COMPRESSED),
                 new TopicSpec(topics.results(), shards, true, WORK, SMALL_SEGMENTS),
                 new TopicSpec(
                     changelog(topics),
                     shards,
                     true,
                     plus(SIZE, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact")),
-                    SMALL_SEGMENTS),
+                    COMPRESSED),
                 new TopicSpec(topics.commands(), shards, true, LOG, BRIEF),
                 new TopicSpec(topics.replies(), shards, true, LOG, BRIEF),
                 new TopicSpec(topics.grants(), shards, true, LOG, BRIEF),

@@ -34,6 +34,7 @@ public final class StreamsSettings {
     // for that by polling many times.
     defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 128);
 
+    defaults.put(StreamsConfig.restoreConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 128);
     // -1 lets the operating system size the socket's buffer. A busy thread reads one buffer a poll,
     // and Kafka's default is only 64 KB.
     defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.RECEIVE_BUFFER_CONFIG), -1);

@@ -186,7 +186,7 @@ public final class Jobs {
   }
 
   private void write(StoredJob job) {
-    payloads.flush(job);
+    payloads.prepare(job);
     traces.flush(job);
     store.set(Table.JOB.key(job.serial), job.encode(), job.stored);
     job.stored = true;

@@ -21,7 +21,10 @@ public final class Payloads {
   /** The size of the segments that {@link PayloadLog#overwrite} compares and writes. */
   private static final int EVEN_SEGMENT_BYTES = 16_384;
 
+  private static final int SHORT_TAIL_BYTES = 512;
+
   private final BufferedStore store;
+  private boolean spillsSooner;
 
   public Payloads(BufferedStore store) {
     this.store = store;
@@ -71,7 +74,23 @@ public final class Payloads {
     new Log(job).keepSegments(0);
   }
 
-  void flush(StoredJob job) {
+  /**
+   * A job's entry is written at each change, tail and all. A segment is written once, but costs a
+   * write, a read and a deletion of its own. So this saves disk while there is time to spare.
+   */
+  public void spillSooner(boolean sooner) {
+    spillsSooner = sooner;
+  }
+
+  /** Runs before the job's entry is written. */
+  void prepare(StoredJob job) {
+    flush(job);
+    if (spillsSooner && (job.fold == null || !job.fold.runsJq())) {
+      new Log(job).spillTailOver(SHORT_TAIL_BYTES);
+    }
+  }
+
+  private void flush(StoredJob job) {
     if (job.fold != null) {
       job.fold.flush(new Log(job));
     }
@@ -116,13 +135,13 @@ public final class Payloads {
     public void replace(Out bytes) {
       keepSegments(0);
       job.tail = bytes;
-      spillLongTail();
+      spillTailOver(TAIL_BYTES);
     }
 
     @Override
     public void append(Consumer<Out> writer) {
       writer.accept(job.tail);
-      spillLongTail();
+      spillTailOver(TAIL_BYTES);
     }
 
     @Override
@@ -138,8 +157,8 @@ public final class Payloads {
       job.tail = new Out(0);
     }
 
-    private void spillLongTail() {
-      if (job.tail.size() > TAIL_BYTES) {
+    private void spillTailOver(int bytes) {
+      if (job.tail.size() > bytes) {
         write(job.segments, job.tail.toBytes());
         job.segments++;
         job.tail = new Out(0);

@@ -4,66 +4,42 @@ import dev.sheaf.protocol.internal.enqueue.DerivedKey;
 import dev.sheaf.protocol.internal.json.Json;
 import dev.sheaf.protocol.internal.wire.Out;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32C;
-import org.jspecify.annotations.Nullable;
 
 /** Gives the key that {@link DerivedKey} gives, from a payload on a {@link Tape}. */
-final class TapeKey {
+final class DerivedKeyText implements TapeKeys.Reader {
   private static final byte[] NULL = {'n', 'u', 'l', 'l'};
   private static final int[] NO_MARKS = {};
-
-  private record Recent(String type, byte[] text, String key) {}
-
-  private static final int MOST_RECENT_BYTES = 256;
-
-  /**
-   * Spares a busy key its digest, and makes it one string that is quick to compare. Threads share
-   * it without a lock: an entry never changes, and any is right.
-   */
-  private static final @Nullable Recent[] RECENT = new Recent[8_192];
 
   private final String type;
   private final boolean only;
   private final List<List<Tape.Step>> paths;
 
-  TapeKey(String type, DerivedKey.Recipe recipe) {
+  DerivedKeyText(String type, DerivedKey.Recipe recipe) {
     this.type = type;
     this.only = recipe.only();
     this.paths = recipe.paths().stream().map(Tape.Step::of).toList();
   }
 
-  /** Null if it cannot tell. */
-  @Nullable String of(Tape tape, int payload) {
+  @Override
+  public boolean writeText(Tape tape, int payload, Out out) {
     int[] marks = new int[paths.size()];
     for (int i = 0; i < marks.length; i++) {
       marks[i] = tape.find(payload, paths.get(i));
     }
-    Out out = new Out(64);
     if (only && !reaches(marks, payload, tape.next(payload))) {
       out.number('{').number('}');
     } else if (!only && reaches(marks, payload, payload + 1)) {
       out.raw(NULL);
-    } else if (!write(tape, payload, marks, only, out)) {
-      return null;
+    } else {
+      return write(tape, payload, marks, only, out);
     }
-    return keyOf(out.toBytes());
+    return true;
   }
 
-  private String keyOf(byte[] text) {
-    if (text.length > MOST_RECENT_BYTES) {
-      return DerivedKey.ofText(type, text);
-    }
-    CRC32C crc = new CRC32C();
-    crc.update(text);
-    int place = (int) ((crc.getValue() + type.hashCode()) & (RECENT.length - 1));
-    Recent recent = RECENT[place];
-    if (recent == null || !Arrays.equals(recent.text, text) || !recent.type.equals(type)) {
-      recent = new Recent(type, text, DerivedKey.ofText(type, text));
-      RECENT[place] = recent;
-    }
-    return recent.key;
+  @Override
+  public String keyOf(byte[] text) {
+    return DerivedKey.ofText(type, text);
   }
 
   /** With {@code only} it keeps just the marked values, and otherwise it leaves them out. */

@@ -102,6 +102,10 @@ final class ProcessRig implements AutoCloseable {
     Properties config = new Properties();
     config.putAll(kafka);
     config.putAll(PATIENT);
+    if (!setup.keepsHistory()) {
+      // Or an instance that is back would wait a minute for shards, and for its next kill.
+      config.put("acceptable.recovery.lag", "1000000000");
+    }
     config.put("client.id", stateDir.getFileName().toString());
     Path configFile = Path.of(stateDir + ".properties");
     try (Writer out = Files.newBufferedWriter(configFile)) {

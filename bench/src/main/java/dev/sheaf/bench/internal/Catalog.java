@@ -4,6 +4,7 @@ import static dev.sheaf.bench.internal.report.Target.atLeast;
 import static dev.sheaf.bench.internal.report.Target.atMost;
 
 import dev.sheaf.bench.internal.baseline.Graphile;
+import dev.sheaf.bench.internal.baseline.PlainConsumer;
 import dev.sheaf.bench.internal.baseline.PlainTransfer;
 import dev.sheaf.bench.internal.baseline.StreamsBaseline;
 import dev.sheaf.bench.internal.flow.Concurrency;
@@ -24,6 +25,7 @@ import dev.sheaf.bench.internal.measure.LargeTransfer;
 import dev.sheaf.bench.internal.measure.Latency;
 import dev.sheaf.bench.internal.measure.LatestWins;
 import dev.sheaf.bench.internal.measure.Relaying;
+import dev.sheaf.bench.internal.measure.ResidentMemory;
 import dev.sheaf.bench.internal.measure.SourceLoad;
 import dev.sheaf.bench.internal.measure.Throughput;
 import dev.sheaf.bench.internal.measure.Throughput.Input;
@@ -56,7 +58,7 @@ final class Catalog {
   private static final PushWorkload FOLD = delayed(1_000, 100);
   private static final PushWorkload WIDE = delayed(10, 1_000);
 
-  /** The router does not remember enqueues with such a key, and parses each in full. */
+  /** Its key picks a field of the payload. */
   private static final PushWorkload PARSED =
       PushWorkload.folding(
           "push", 1_000, 100, rules -> rules.key(Key.only(".app")).maxDelay(Duration.ofSeconds(1)));
@@ -69,13 +71,15 @@ final class Catalog {
           throughput("identity_real", StreamsBaseline::identity, REAL, 600_000),
           throughput("fold_real", LocalSheaf::start, REAL, 600_000),
           throughput("append_real", StreamsBaseline::append, REAL, 600_000),
+          throughput("consumer_real", PlainConsumer::new, REAL, 600_000),
           rate("throughput", "identity", StreamsBaseline::identity, FOLD, Input.PLAIN, 2_000_000),
           rate("throughput", "fold", LocalSheaf::start, FOLD, Input.PLAIN, 2_000_000),
+          throughput("consumer", PlainConsumer::new, FOLD, 2_000_000),
           throughput("append", StreamsBaseline::append, FOLD, 2_000_000),
           throughput("fold_custom", LocalSheaf::start, COUNTER, 800_000),
           rate("throughput", "naive", StreamsBaseline::naive, FOLD, Input.PLAIN, 400_000),
           rate("throughput", "fold_packed", LocalSheaf::start, FOLD, Input.PACKED, 2_000_000),
-          rate("throughput", "fold_parsed", LocalSheaf::start, PARSED, Input.PLAIN, 1_000_000),
+          rate("throughput", "fold_parsed", LocalSheaf::start, PARSED, Input.PLAIN, 2_000_000),
           rate("throughput", "naive_wide", StreamsBaseline::naive, WIDE, Input.PLAIN, 80_000),
           rate("throughput", "fold_wide", LocalSheaf::start, WIDE, Input.PLAIN, 1_200_000),
           rate("throughput", "single", LocalSheaf::start, SINGLE, Input.PLAIN, 300_000),
@@ -169,6 +173,11 @@ final class Catalog {
           new Contender("outbox", "outbox_rows", run -> Relaying.rate(run, false)),
           new Contender("outbox", "outbox_rows_ordered", run -> Relaying.rate(run, true)),
           new Contender("outbox", "outbox_idle_p99_ms", Relaying::delay),
+          new Contender(
+              "footprint",
+              "resident_mb",
+              true,
+              run -> ResidentMemory.measure(run, REAL, 1_500_000)),
           new Contender("footprint", "help_ms", Footprint::help),
           new Contender("footprint", "serve_idle_cpu_pct", true, Footprint::idle));
 

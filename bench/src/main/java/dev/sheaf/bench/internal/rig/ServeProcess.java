@@ -11,12 +11,19 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** A real {@code sheaf serve} with a heap of 512 MB, started with an empty state directory. */
+/**
+ * A real {@code sheaf serve} with a heap of 512 MB by default, started with an empty state
+ * directory.
+ */
 public final class ServeProcess implements AutoCloseable {
   private final Process process;
   private final URI address;
 
   public ServeProcess(Rig rig, KafkaClients kafka) throws IOException {
+    this(rig, kafka, "-Xmx512m");
+  }
+
+  public ServeProcess(Rig rig, KafkaClients kafka, String jvmFlags) throws IOException {
     int port = Programs.freePort();
     address = URI.create("http://127.0.0.1:" + port);
     ProcessBuilder serve =
@@ -27,7 +34,7 @@ public final class ServeProcess implements AutoCloseable {
             "--namespace=" + kafka.connection().namespace(),
             "--state-dir=" + rig.newDirectory(),
             "--http-port=" + port);
-    serve.environment().merge("SHEAF_JAVA_OPTS", "-Xmx512m", (given, heap) -> given + " " + heap);
+    serve.environment().merge("SHEAF_JAVA_OPTS", jvmFlags, (given, heap) -> given + " " + heap);
     process =
         serve
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -74,6 +81,10 @@ public final class ServeProcess implements AutoCloseable {
   /** As {@code kill -9} does. */
   public void kill() {
     process.destroyForcibly().onExit().join();
+  }
+
+  public long pid() {
+    return process.pid();
   }
 
   public Duration cpuTime() {

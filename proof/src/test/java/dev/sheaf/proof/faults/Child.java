@@ -50,11 +50,10 @@ final class Child {
     flags.addAll(jvmFlags);
     // A process that is killed cannot remove its temporary files.
     flags.add("-Djava.io.tmpdir=" + Files.createDirectories(directory.resolve("data/tmp")));
-    process =
-        Tether.jvm(launcher, flags, main, arguments)
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+    ProcessBuilder jvm = Tether.jvm(launcher, flags, main, arguments);
+    // As the command's launcher does.
+    jvm.environment().put("MALLOC_ARENA_MAX", "2");
+    process = jvm.redirectErrorStream(true).redirectOutput(log.toFile()).start();
   }
 
   String name() {

@@ -17,7 +17,7 @@ record Setup(int brokers, int workers, int lists, int abortCheckMs, int standbys
   static final Setup STANDBY = new Setup(1, 4, 3, 10_000, 1);
 
   /** 32,000 items a second, of which no history is kept. */
-  static final Setup SOAK = new Setup(1, 4, 40, 10_000, 1);
+  static final Setup SOAK = new Setup(1, 5, 40, 10_000, 1);
 
   /** With two workers, a cut would time how slowly the other clears the whole load. */
   static final Setup SANDBOXED = new Setup(1, 4, 1, 10_000, 0);

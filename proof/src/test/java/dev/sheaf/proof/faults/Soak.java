@@ -15,13 +15,17 @@ import java.util.Set;
 import java.util.stream.LongStream;
 
 /**
- * Many items and many kills. One instance and one worker live through all of it, and their memory
+ * Many items and many kills. One instance and some workers live through all of it, and their memory
  * must level off: the instance takes over the other's shards in every round. A whole history would
  * not fit the heap, so the items are accounted for by the handlers' journals alone.
  */
 final class Soak implements AutoCloseable {
   private static final long ITEMS = 20_000_000;
   private static final int ROUNDS = 50;
+
+  /** With fewer, a backlog would grow, and the caches with it. */
+  private static final int LASTING_WORKERS = 2;
+
   private static final int WORKER_KILLS_IN_ROUND = 3;
 
   /** How much more memory the last quarter of the rounds may take than the second. */
@@ -43,7 +47,7 @@ final class Soak implements AutoCloseable {
     int kills = 0;
     for (int round = 1; round <= ROUNDS; round++) {
       for (int i = 0; i < WORKER_KILLS_IN_ROUND; i++, kills++) {
-        cluster.workers.remove(1).process().kill();
+        cluster.workers.remove(LASTING_WORKERS).process().kill();
         cluster.addWorker();
       }
       cluster.awaitShardsOnBoth();
@@ -57,9 +61,10 @@ final class Soak implements AutoCloseable {
       instanceMegabytes.add(survivor.process().residentMegabytes());
       workerMegabytes.add(oldWorker.residentMegabytes());
       System.err.printf(
-          "Round %d: %,d items; %d MB and %d MB%n",
+          "Round %d: %,d items, %,d ready; %d MB and %d MB%n",
           round,
           cluster.load.items(),
+          cluster.items(Status.READY),
           instanceMegabytes.get(round - 1),
           workerMegabytes.get(round - 1));
     }

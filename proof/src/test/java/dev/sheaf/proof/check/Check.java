@@ -53,6 +53,8 @@ public enum Check {
   TICKS,
   /** Every index, count and gauge agrees with the stored jobs, and nothing is orphaned. */
   INDEXES,
+  /** A start on the changelog, with its journal, finds just what was written. */
+  JOURNAL,
   /** No record or stored value is larger than a broker takes. */
   RECORD_SIZE,
   /** A job stalls only if its worker died, hung or lost Kafka while others did not. */

@@ -2,6 +2,7 @@ package dev.sheaf.proof.faults;
 
 import dev.sheaf.client.internal.send.Gateway;
 import dev.sheaf.proof.check.History;
+import dev.sheaf.proof.check.Replayed;
 import dev.sheaf.proof.check.StoredShard;
 import dev.sheaf.protocol.internal.wire.Answer;
 import dev.sheaf.protocol.internal.wire.Command;
@@ -106,7 +107,7 @@ final class Evidence implements AutoCloseable {
     }
     List<JobView> jobs = new ArrayList<>();
     for (int number = 0; number < stores.size(); number++) {
-      StoredShard shard = new StoredShard(number, stores.get(number)).check();
+      StoredShard shard = new StoredShard(number, Replayed.from(stores.get(number))).check();
       shard.checkGauges(((Answer.Queues) counts.get(number)).queues(), true);
       jobs.addAll(shard.listing());
     }

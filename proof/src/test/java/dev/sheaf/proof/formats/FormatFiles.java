@@ -32,6 +32,11 @@ record FormatFiles(String name, int protocol) {
     return pairs("store.txt");
   }
 
+  /** The same store, with some of it in a journal. Version 1 has none. */
+  Map<String, byte[]> journalledStore() {
+    return pairs("journal.txt");
+  }
+
   /** By the names that {@link Messages} gives them. */
   Map<String, byte[]> messages() {
     return pairs("messages.txt");

@@ -39,7 +39,7 @@ public final class LaterRelease {
           Reply.decode(message).caller(), inBody(tag, kind, V1Clients.uncover(message)));
     } else if (kind == Frame.DELIVERY || kind == Frame.LEASE_ENDED) {
       In in = kind.open(message).in();
-      return V1Workers.cover(V1Workers.readMail(kind, in), inBody(tag, kind, in.bytes()));
+      return V1Workers.cover(V1Workers.readMail(kind, in), new In(inBody(tag, kind, in.bytes())));
     }
     return kind == Frame.ROUTED ? inPolicy(tag, message) : inBody(tag, kind, message);
   }

@@ -3,6 +3,10 @@ package dev.sheaf.proof.formats;
 import dev.sheaf.client.internal.query.CronQueries;
 import dev.sheaf.engine.internal.dispatch.Grant;
 import dev.sheaf.engine.internal.dispatch.Lane;
+import dev.sheaf.engine.internal.memory.MemoryStore;
+import dev.sheaf.engine.internal.shard.journal.JournalledStore;
+import dev.sheaf.engine.internal.shard.state.CacheBudget;
+import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.proof.input.OneShard;
 import dev.sheaf.protocol.internal.cron.EntryDefinition;
@@ -13,8 +17,10 @@ import dev.sheaf.protocol.internal.wire.Outcome;
 import dev.sheaf.protocol.internal.wire.Verdicts;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import dev.sheaf.testkit.internal.memory.MemoryChannel;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The jobs in each version's {@code store.txt}: one of every kind, each in a queue named for it.
@@ -77,6 +83,29 @@ public final class StoredJobs {
   static final WorkerId LISTENER = new WorkerId(-7, 3);
 
   private StoredJobs() {}
+
+  /** The entries of {@link #build} behind a journal that has every kind of change. */
+  public static Map<byte[], byte[]> journalled() {
+    Map<byte[], byte[]> entries = build().store();
+    byte[] counters = Table.COUNTERS.key().toBytes();
+    MemoryStore disk = new MemoryStore();
+    disk.put(counters, entries.get(counters));
+    JournalledStore store = new JournalledStore(disk, new CacheBudget(1 << 20, 1), 0);
+    byte[] brief = Table.JOB.key(1);
+    long now = 0;
+    for (Map.Entry<byte[], byte[]> entry : entries.entrySet()) {
+      byte[] earlier = entry.getValue().clone();
+      earlier[earlier.length / 4]++;
+      store.put(entry.getKey(), Arrays.copyOf(earlier, earlier.length * 3 / 4));
+      store.insert(brief, counters);
+      store.beforeCommit(now += 500);
+      store.put(entry.getKey(), entry.getValue());
+      store.delete(brief);
+      store.tick(now);
+    }
+    store.beforeCommit(now);
+    return disk.entries();
+  }
 
   /** Beside the jobs, it has one record that was set aside. */
   public static OneShard build() {

@@ -12,6 +12,7 @@ import dev.sheaf.engine.internal.memory.MemoryCluster;
 import dev.sheaf.engine.internal.shard.state.Table;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.proof.check.Replayed;
 import dev.sheaf.proof.input.OneShard;
 import dev.sheaf.protocol.internal.cron.CronCommand;
 import dev.sheaf.protocol.internal.wire.Answer;
@@ -22,10 +23,13 @@ import dev.sheaf.protocol.internal.wire.NewerFormatException;
 import dev.sheaf.protocol.internal.wire.Versioned;
 import dev.sheaf.testkit.internal.memory.MemoryChannel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +42,11 @@ class ThisFormatTest {
 
   @Test
   void filesHoldEveryTableFrameCommandAndAnswer() {
-    assertThat(files.store().keySet().stream().map(key -> key.substring(0, 2)).distinct())
+    assertThat(
+            Stream.of(files.store(), files.journalledStore())
+                .flatMap(store -> store.keySet().stream())
+                .map(key -> key.substring(0, 2))
+                .distinct())
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Table.values()).map(table -> HEX.formatHex(table.key().toBytes())).toList());
     assertThat(Frame.values())
@@ -61,6 +69,18 @@ class ThisFormatTest {
     assertThat(
             Stream.of("reports", "default", "a/b é").map(name -> CronCommand.shardOf(name, 1_000)))
         .containsExactly(176, 243, 903);
+  }
+
+  /** A type is written by other code once it has been written often. */
+  @Test
+  void bytesAreTheSameHoweverOftenTheyAreWritten() {
+    for (int round = 0; round < 210; round++) {
+      StoredJobs.build();
+      Messages.all();
+    }
+
+    storeIsWrittenAsItsVersionSays();
+    messagesAreWrittenAsTheirVersionSays();
   }
 
   @Test
@@ -114,11 +134,24 @@ class ThisFormatTest {
     assertThat(service.lease("flight")).isNotNull();
   }
 
-  /** Of the tables left out, one has keys only, and one is reached only through another. */
+  @Test
+  void journalGivesTheStoreThatItWasWrittenFrom() {
+    Replayed.check(bytesOf(files.journalledStore()), bytesOf(files.store()));
+  }
+
+  @Test
+  void newerJournalIsNeverSkipped() {
+    NavigableMap<byte[], byte[]> store = bytesOf(files.journalledStore());
+    store.lowerEntry(new byte[] {'J'}).getValue()[0]++;
+
+    assertStops(() -> Replayed.from(store), "the stored state", Versioned.STORE);
+  }
+
+  /** Of the other tables left out, one has keys only, and one is reached only through another. */
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"ORDER_KEY_DEADLINE", "ASIDE_PART"})
+      names = {"ORDER_KEY_DEADLINE", "ASIDE_PART", "JOURNAL"})
   void newerStoredValueIsNeverSkipped(Table table) {
     OneShard service = StoredJobs.build();
     service.store().entrySet().stream()
@@ -167,6 +200,12 @@ class ThisFormatTest {
                   0);
       default -> throw new IllegalArgumentException("no stage reads " + kind);
     }
+  }
+
+  private static NavigableMap<byte[], byte[]> bytesOf(Map<String, byte[]> store) {
+    NavigableMap<byte[], byte[]> entries = new TreeMap<>(Arrays::compareUnsigned);
+    store.forEach((key, value) -> entries.put(HEX.parseHex(key), value));
+    return entries;
   }
 
   private static void assertStops(Runnable reading, String what, Versioned format) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sheaf.protocol.internal.json.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Writes the files of a new version. It runs only when named, with {@code -Dtest=WriteFormats}. */
@@ -17,11 +19,8 @@ class WriteFormats {
         .as("a version's files never change; give FormatFiles.LATEST a new name first")
         .doesNotExist();
     Files.createDirectories(folder);
-    Files.write(
-        folder.resolve("store.txt"),
-        StoredJobs.build().store().entrySet().stream()
-            .map(entry -> HEX.formatHex(entry.getKey()) + " " + HEX.formatHex(entry.getValue()))
-            .toList());
+    Files.write(folder.resolve("store.txt"), lines(StoredJobs.build().store()));
+    Files.write(folder.resolve("journal.txt"), lines(StoredJobs.journalled()));
     Files.write(
         folder.resolve("messages.txt"),
         Messages.all().entrySet().stream()
@@ -31,5 +30,11 @@ class WriteFormats {
     Files.write(
         folder.resolve("keys.jsonl"),
         Placement.ENQUEUES.stream().map(Placement::of).map(Json::text).toList());
+  }
+
+  private static List<String> lines(Map<byte[], byte[]> store) {
+    return store.entrySet().stream()
+        .map(entry -> HEX.formatHex(entry.getKey()) + " " + HEX.formatHex(entry.getValue()))
+        .toList();
   }
 }

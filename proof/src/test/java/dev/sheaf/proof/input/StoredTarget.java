@@ -10,6 +10,7 @@ import dev.sheaf.engine.internal.shard.state.ShardCountException;
 import dev.sheaf.engine.internal.shard.state.ShardCounters;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
 import dev.sheaf.engine.internal.shard.state.Table;
+import dev.sheaf.proof.check.Replayed;
 import dev.sheaf.proof.formats.StoredJobs;
 import dev.sheaf.protocol.internal.config.QueueLimits;
 import dev.sheaf.protocol.internal.wire.MalformedException;
@@ -17,6 +18,8 @@ import dev.sheaf.protocol.internal.wire.NewerFormatException;
 import dev.sheaf.protocol.internal.wire.Out;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Any stored value is read, malformed, or of a newer format. The first byte picks the table. */
 public final class StoredTarget {
@@ -33,6 +36,7 @@ public final class StoredTarget {
     try {
       switch (input[0]) {
         case 'E' -> Errors.decode(value);
+        case 'I' -> Replayed.from(Map.of(Table.JOURNAL.key(0), value));
         case 'M' -> {
           store.put(Table.COUNTERS.key().toBytes(), value);
           new ShardCounters(store, 1);
@@ -52,8 +56,9 @@ public final class StoredTarget {
   }
 
   static List<byte[]> seeds() {
-    return StoredJobs.build().store().entrySet().stream()
-        .filter(entry -> "EMQJ".indexOf(entry.getKey()[0]) >= 0)
+    return Stream.of(StoredJobs.build().store(), StoredJobs.journalled())
+        .flatMap(store -> store.entrySet().stream())
+        .filter(entry -> "EMQJI".indexOf(entry.getKey()[0]) >= 0)
         .map(entry -> new Out().number(entry.getKey()[0]).raw(entry.getValue()).toBytes())
         .toList();
   }

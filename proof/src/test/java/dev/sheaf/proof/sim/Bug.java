@@ -13,6 +13,11 @@ interface Bug {
     return store;
   }
 
+  /** Stands beneath the journal, where {@link #store} stands above it. */
+  default Store disk(Store store) {
+    return store;
+  }
+
   /** Whether a shard runs on whatever local copy it finds. */
   default boolean trustsAnyCopy() {
     return false;

@@ -79,7 +79,7 @@ final class FlowChecks {
 
   private void committed(int shard) {
     Flight before = flights[shard];
-    Flight flight = Flight.of(cluster.shards.get(shard).store.committedView(), read);
+    Flight flight = Flight.of(cluster.shards.get(shard).written.committedView(), read);
     flights[shard] = flight;
     for (Flight.Lease lease : flight.leases()) {
       if (before.leases().stream().noneMatch(earlier -> earlier.token() == lease.token())) {

@@ -22,6 +22,11 @@ class ForwardingStore implements Store {
   }
 
   @Override
+  public void insert(byte[] key, byte[] value) {
+    store.insert(key, value);
+  }
+
+  @Override
   public void delete(byte[] key) {
     store.delete(key);
   }

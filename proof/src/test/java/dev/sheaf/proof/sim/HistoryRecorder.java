@@ -1,9 +1,12 @@
 package dev.sheaf.proof.sim;
 
 import dev.sheaf.engine.internal.shard.StartingShard;
+import dev.sheaf.engine.internal.shard.journal.JournalledStage;
 import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.proof.check.Check;
 import dev.sheaf.proof.check.History;
+import dev.sheaf.proof.check.Replayed;
 import dev.sheaf.proof.check.StoredShard;
 import dev.sheaf.proof.formats.LaterRelease;
 import dev.sheaf.protocol.internal.wire.Command;
@@ -20,6 +23,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -118,9 +122,12 @@ final class HistoryRecorder {
   private void checkStore(int number) {
     Task task = cluster.shards.get(number);
     if (task.stage.isStarted() && cluster.time.chance(CHECKED_COMMITS)) {
-      StoredShard stored = new StoredShard(number, task.store.committed()).check();
+      NavigableMap<byte[], byte[]> written = task.written.committed();
+      Replayed.check(task.store.committed(), written);
+      StoredShard stored = new StoredShard(number, written).check();
+      Stage stage = ((JournalledStage) task.stage).stage();
       stored.checkGauges(
-          ((StartingShard) task.stage).shard().figures(cluster.time.now()).overview().queues(),
+          ((StartingShard) stage).shard().figures(cluster.time.now()).overview().queues(),
           cluster.shape.cacheBytes() >= 1 << 20);
       stored.checkSince(lastChecked.getOrDefault(number, stored));
       lastChecked.put(number, stored);

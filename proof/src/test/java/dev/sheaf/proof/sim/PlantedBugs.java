@@ -87,6 +87,21 @@ final class PlantedBugs {
     };
   }
 
+  /** A running shard never reads its pages, so only a start would notice. */
+  static Bug emptiesPages() {
+    return new Bug() {
+      @Override
+      public Store disk(Store store) {
+        return new ForwardingStore(store) {
+          @Override
+          public void put(byte[] key, byte[] value) {
+            store.put(key, key[0] == 'I' && key.length > 1 ? new byte[] {value[0]} : value);
+          }
+        };
+      }
+    };
+  }
+
   static Bug trustsAnyCopy() {
     return new Bug() {
       @Override

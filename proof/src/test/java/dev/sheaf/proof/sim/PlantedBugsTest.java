@@ -41,8 +41,13 @@ class PlantedBugsTest {
   }
 
   @Test
-  void noFailureCatchesAShardThatTrustsAStaleCopy() {
-    assertCaught(Check.NO_FAILURE, PlantedBugs::trustsAnyCopy);
+  void indexesCatchesAShardThatTrustsAStaleCopy() {
+    assertCaught(Check.INDEXES, PlantedBugs::trustsAnyCopy);
+  }
+
+  @Test
+  void journalCatchesPagesThatAreWrittenEmpty() {
+    assertCaught(Check.JOURNAL, PlantedBugs::emptiesPages);
   }
 
   @Test

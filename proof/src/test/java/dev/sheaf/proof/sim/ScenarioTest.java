@@ -127,6 +127,28 @@ class ScenarioTest {
     assertThat(cluster.stored()).allMatch(StoredShard::isDrained);
   }
 
+  @Test
+  void idleWorkerGetsAJobWithNoOfferOrGrantInBetween() {
+    List<Long> startedAt = new ArrayList<>();
+    addWorker(
+        (worker, held) -> {
+          startedAt.add(time.now());
+          return new SimulatedHandler.Run(1, Outcome.done(), false);
+        });
+    time.runFor(5_000);
+    List<Long> waits = new ArrayList<>();
+    for (int job = 0; job < 10; job++) {
+      long sentAt = time.now();
+      enqueue("{'type':'t','payload':" + job + "}");
+      time.runFor(1_300);
+      waits.add(startedAt.get(job) - sentAt);
+    }
+
+    // The first makes its queue known. A hop takes 12 ms.
+    assertThat(waits.subList(1, 10))
+        .allSatisfy(wait -> assertThat(wait).isLessThanOrEqualTo(waits.get(0) - 2 * 12 + 6));
+  }
+
   private void addWorker(SimulatedHandler handler) {
     new SimulatedWorker(cluster, List.of(), 2, WorkerSettings.DEFAULT_TIMEOUT, handler);
   }

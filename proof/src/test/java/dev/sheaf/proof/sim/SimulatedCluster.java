@@ -4,10 +4,13 @@ import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.route.Router;
 import dev.sheaf.engine.internal.shard.ShardSetting;
 import dev.sheaf.engine.internal.shard.StartingShard;
+import dev.sheaf.engine.internal.shard.journal.JournalledStage;
+import dev.sheaf.engine.internal.shard.journal.JournalledStore;
 import dev.sheaf.engine.internal.shard.state.CacheBudget;
 import dev.sheaf.engine.internal.shard.state.Census;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.Stage;
+import dev.sheaf.engine.internal.stage.Store;
 import dev.sheaf.proof.check.StoredShard;
 import dev.sheaf.protocol.internal.config.Configuration;
 import dev.sheaf.protocol.internal.wire.Topics;
@@ -69,29 +72,19 @@ final class SimulatedCluster {
       tasks.add(
           new Task(
               inputs(i, topics.enqueue()),
-              (store, outlet, now) -> new Router(layout, outlet, throwing, throwing::around)));
+              (task, outlet, now) -> new Router(layout, outlet, throwing, throwing::around)));
     }
     for (int i = 0; i < shape.shards; i++) {
       int number = i;
       shards.add(
           new Task(
               inputs(i, topics.routed(), topics.grants(), topics.results(), topics.commands()),
-              (store, instance, now) ->
-                  shard(
-                      new ShardSetting(
-                          number,
-                          layout,
-                          bug.store(store),
-                          instance,
-                          throwing,
-                          new CacheBudget(shape.cacheBytes, 1)),
-                      instance,
-                      store)));
+              (task, instance, now) -> shard(number, layout, task, instance, now)));
     }
     dispatcher =
         new Task(
             inputs(0, topics.offers(), topics.leases()),
-            (store, outlet, now) -> new Dispatcher(layout, throwing.around(outlet), throwing, now));
+            (task, outlet, now) -> new Dispatcher(layout, throwing.around(outlet), throwing, now));
     tasks.addAll(shards);
     tasks.add(dispatcher);
     for (int i = 0; i < shape.instances; i++) {
@@ -114,7 +107,7 @@ final class SimulatedCluster {
   /** Every shard's store as of its last commit. */
   List<StoredShard> stored() {
     return IntStream.range(0, shards.size())
-        .mapToObj(i -> new StoredShard(i, shards.get(i).store.committed()))
+        .mapToObj(i -> new StoredShard(i, shards.get(i).written.committed()))
         .toList();
   }
 
@@ -138,11 +131,16 @@ final class SimulatedCluster {
         .allMatch(Partition::isConsumed);
   }
 
-  private Stage shard(ShardSetting setting, SimulatedInstance instance, StartingShard.Mark mark) {
+  private Stage shard(int number, Layout layout, Task task, SimulatedInstance instance, long now) {
+    CacheBudget cache = new CacheBudget(shape.cacheBytes, 1);
+    JournalledStore journalled = new JournalledStore(bug.disk(task.store), cache, now);
+    Store store = bug.store(new MirroredStore(journalled, task.written));
     if (bug.trustsAnyCopy()) {
-      new Census(setting.store(), setting.layout().shards(), true).finish();
+      new Census(store, layout.shards(), true).finish();
     }
-    return new StartingShard(setting, instance.discards, mark);
+    ShardSetting setting = new ShardSetting(number, layout, store, instance, throwing, cache);
+    return new JournalledStage(
+        new StartingShard(setting, instance.discards, task.store), journalled);
   }
 
   private List<Partition> inputs(int partition, String... names) {

@@ -280,7 +280,8 @@ final class SimulatedWorker {
             request.sentAt(),
             finishesByCommand,
             request.seenGrants(),
-            request.large())
+            request.large(),
+            request.jobBytes())
         .encode();
   }
 

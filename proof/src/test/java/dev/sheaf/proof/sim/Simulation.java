@@ -46,7 +46,7 @@ final class Simulation {
             time.between(1, 3),
             time.between(1, 3),
             time.pick(List.of(4, 12, 100)),
-            time.pick(List.of(0, 6_000, 1 << 20)));
+            time.pick(List.of(0, 6_000, 40_000, 1 << 20)));
     cluster = new SimulatedCluster(time, shape, bug);
     cluster.configuration = RandomLimits.pick(time);
   }

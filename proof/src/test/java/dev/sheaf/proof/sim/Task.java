@@ -9,6 +9,9 @@ final class Task {
   final List<Partition> inputs;
   final UndoStore store = new UndoStore();
 
+  /** The same writes, with no journal beneath them. */
+  final UndoStore written = new UndoStore();
+
   /** Null while no instance runs it. */
   Stage stage;
 
@@ -22,7 +25,7 @@ final class Task {
   private final Factory factory;
 
   interface Factory {
-    Stage create(UndoStore store, SimulatedInstance instance, long now);
+    Stage create(Task task, SimulatedInstance instance, long now);
   }
 
   Task(List<Partition> inputs, Factory factory) {
@@ -32,13 +35,13 @@ final class Task {
 
   void start(SimulatedInstance instance, Alarm alarm, long now) {
     starts++;
-    stage = factory.create(store, instance, now);
+    stage = factory.create(this, instance, now);
     readers = inputs.stream().map(input -> input.read(alarm)).toList();
   }
 
   void commit() {
     readers.forEach(Partition.Reader::commit);
-    if (store.commit()) {
+    if (store.commit() | written.commit()) {
       onChange.forEach(Runnable::run);
     }
   }
@@ -47,5 +50,6 @@ final class Task {
   void stop() {
     stage = null;
     store.rollBack();
+    written.rollBack();
   }
 }

@@ -99,7 +99,7 @@ final class Timetable {
     return cluster.broker.partitions(cluster.topics.commands()).stream()
             .allMatch(Partition::isConsumed)
         && cluster.shards.stream()
-            .allMatch(shard -> shard.store.committed().subMap(new byte[] {'Z'}, end).isEmpty());
+            .allMatch(shard -> shard.written.committed().subMap(new byte[] {'Z'}, end).isEmpty());
   }
 
   /** An outage may merge an entry's ticks, but never loses the last of them. */

@@ -76,6 +76,7 @@ public final class Dispatcher implements Stage {
   private final Lateness offerLateness = new Lateness();
   private final LateRequests lateRequests = new LateRequests();
   private final FlowControl flow;
+  private final StandingGrants standing;
   private final FailureLog failures;
   private final long startedAt;
 
@@ -104,6 +105,7 @@ public final class Dispatcher implements Stage {
     this.outlet = outlet;
     this.shards = IntStream.range(0, layout.shards()).mapToObj(ShardBook::new).toList();
     this.flow = new FlowControl(shards, outlet, this::notice, now);
+    this.standing = new StandingGrants(shards, flow, this::send);
     this.startedAt = now;
     this.firstGrant = now << 20;
     this.nextGrant = firstGrant;
@@ -177,7 +179,10 @@ public final class Dispatcher implements Stage {
     if (Math.abs(now - announcedAt) >= WorkRequest.REPEAT_MS) {
       announceDelay(now);
     }
-    if (news || flow.isDue(now) || Math.abs(now - roundAt) >= ROUND_EVERY_MS) {
+    if (news
+        || flow.isDue(now)
+        || standing.isDue(now)
+        || Math.abs(now - roundAt) >= ROUND_EVERY_MS) {
       round(now);
     }
   }
@@ -208,6 +213,7 @@ public final class Dispatcher implements Stage {
       demand
           .computeIfAbsent(supply.queue(), unused -> new SlotsNeeded())
           .record(supply.activity(), now);
+      standing.hear(shard, supply, now);
     }
     news = true;
   }
@@ -216,7 +222,7 @@ public final class Dispatcher implements Stage {
     lateRequests.saw(now - sentAt, now);
     long requestedAt = requestLateness.adjust(sentAt, now);
     if (request.slots() == 0 || now - requestedAt > WorkRequest.STALE_MS) {
-      workers.remove(request.worker());
+      news |= workers.remove(request.worker()) != null;
       return;
     }
     WorkerBook worker =
@@ -264,6 +270,8 @@ public final class Dispatcher implements Stage {
     if (matching.hasSupply()) {
       match(matching, lateMs, now);
     }
+    standing.review(
+        () -> workers.values().stream().filter(worker -> isReachable(worker, now)).toList(), now);
     flow.endRound();
   }
 
@@ -308,10 +316,11 @@ public final class Dispatcher implements Stage {
             request.wantsEndings(),
             share.queue(),
             count,
-            request.sentAt() + Math.max(0, now - worker.heardAt),
+            worker.askedAt(now),
             share.lane(),
             amount.rank() == 0 ? null : new Grant.Turn(amount.rank(), rounds),
-            flow.grant(id, shard, share.queue(), count)));
+            flow.grant(id, shard, share.queue(), count),
+            request.jobBytes()));
   }
 
   private void notice(ShardBook shard, String queue, @Nullable WaitReason held) {

@@ -86,6 +86,15 @@ final class FlowControl implements Matching.Queues {
     return (large ? largeShares : smallShares).computeIfAbsent(queue, unused -> new Shares());
   }
 
+  /** Whether no limit of the whole queue and no throttle applies to it in this round. */
+  boolean isFree(String queue) {
+    if (!limitOf(queue).isNone()) {
+      return false;
+    }
+    Allowance allowance = allowance(queue);
+    return allowance.bound == null && !allowance.untenantedThrottled;
+  }
+
   /** Pays for a grant, and returns its terms; null if the queue has no limit. */
   Grant.@Nullable Terms grant(long id, ShardBook shard, String queue, int jobs) {
     Gate gate = gates.get(queue);

@@ -2,7 +2,9 @@ package dev.sheaf.engine.internal.dispatch;
 
 import dev.sheaf.engine.internal.v1.V1Messages;
 import dev.sheaf.protocol.internal.wire.Frame;
+import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.WaitReason;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param askedAt copied into the delivery, so that the worker can tell how old that is
  * @param turn null unless tenants take turns in the queue
  * @param terms null unless the queue has a limit of its own
+ * @param jobBytes from the work request
  */
 public record Grant(
     long id,
@@ -25,7 +28,8 @@ public record Grant(
     long askedAt,
     Lane lane,
     @Nullable Turn turn,
-    @Nullable Terms terms) {
+    @Nullable Terms terms,
+    int jobBytes) {
   /**
    * What keeps a grant within its queue's limits. No two clocks are compared: the shard may lease
    * for {@code validMs} after it sent the offer behind the grant.
@@ -54,6 +58,57 @@ public record Grant(
     }
   }
 
+  /** With no limit on bytes. */
+  public Grant(
+      long id,
+      WorkerId worker,
+      String pool,
+      int mailbox,
+      boolean wantsEndings,
+      String queue,
+      int count,
+      long askedAt,
+      Lane lane,
+      @Nullable Turn turn,
+      @Nullable Terms terms) {
+    this(id, worker, pool, mailbox, wantsEndings, queue, count, askedAt, lane, turn, terms, 0);
+  }
+
+  /**
+   * One that waits at its shard for the queue's next job, and replaces any that waits there. With a
+   * count of 0 it only withdraws that.
+   */
+  public static Grant standing(WorkRequest request, String queue, int count, long askedAt) {
+    return new Grant(
+        Mail.STANDING,
+        request.worker(),
+        request.pool(),
+        request.mailbox(),
+        request.wantsEndings(),
+        queue,
+        count,
+        askedAt,
+        Lane.PLAIN,
+        null,
+        null);
+  }
+
+  /** A standing grant as it is used, after it has waited this long. */
+  public Grant after(long waitedMs, Lane laneOfJob) {
+    return new Grant(
+        id,
+        worker,
+        pool,
+        mailbox,
+        wantsEndings,
+        queue,
+        count,
+        askedAt + waitedMs,
+        laneOfJob,
+        null,
+        null);
+  }
+
   /**
    * A grant of no jobs. Its answer shows that the shard has dealt with all the grants before it.
    */
@@ -77,6 +132,9 @@ public record Grant(
    * shard and be answered.
    */
   public static final long EXPIRY_MS = 5_000;
+
+  /** How long a shard keeps a standing grant, in case its dispatcher has gone. */
+  public static final long STANDS_MS = 2_000;
 
   public static Grant decode(byte @Nullable [] message) {
     return Frame.GRANT.decode(message, Grant.class, V1Messages::readGrant);

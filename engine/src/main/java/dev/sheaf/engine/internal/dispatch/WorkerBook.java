@@ -35,6 +35,11 @@ final class WorkerBook {
     return jobs;
   }
 
+  /** The time by its own clock, but for the request's way here. */
+  long askedAt(long now) {
+    return request.sentAt() + Math.max(0, now - heardAt);
+  }
+
   /** How many more jobs with a large payload it has room for. */
   int roomForLarge() {
     int room = request.large();

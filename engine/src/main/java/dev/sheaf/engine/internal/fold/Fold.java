@@ -56,6 +56,11 @@ public sealed interface Fold permits ListFold, LatestFold, CustomFold {
   /** Returns the payload as a worker gets it. */
   Payload read(PayloadLog log);
 
+  /** The same, as text. */
+  default byte[] json(PayloadLog log) {
+    return read(log).json();
+  }
+
   /** Writes to the log whatever {@link #add} has changed only on the heap. */
   void flush(PayloadLog log);
 

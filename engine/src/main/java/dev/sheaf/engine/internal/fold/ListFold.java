@@ -99,6 +99,11 @@ final class ListFold implements Fold {
   }
 
   @Override
+  public byte[] json(PayloadLog log) {
+    return form.dedup() || form.sorted() ? read(log).json() : ListLog.json(log);
+  }
+
+  @Override
   public void flush(PayloadLog log) {}
 
   @Override

@@ -25,6 +25,20 @@ final class ListLog {
     log.append(out -> items.forEach(out::bytes));
   }
 
+  /** The JSON of what {@link #read} gives, with no copy of each item. */
+  static byte[] json(PayloadLog log) {
+    In in = new In(log.read());
+    Out json = new Out(log.payloadBytes()).raw(in.part());
+    In suffix = in.part();
+    while (in.hasMore()) {
+      json.raw(in.part());
+      if (in.hasMore()) {
+        json.number(',');
+      }
+    }
+    return json.raw(suffix).end();
+  }
+
   static Payload.Listed read(PayloadLog log) {
     In in = new In(log.read());
     byte[] prefix = in.bytes();

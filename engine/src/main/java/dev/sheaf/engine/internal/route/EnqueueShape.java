@@ -44,6 +44,7 @@ final class EnqueueShape {
   private final Tape.@Nullable Step idempotencyKey;
   private final Tape.@Nullable Step trace;
   private final long windowMs;
+  private final int sharedBytes;
 
   /**
    * @param sample an enqueue of this shape, which is on the tape
@@ -57,12 +58,19 @@ final class EnqueueShape {
         form == null || form.dedupBy() == null
             ? null
             : Tape.Step.of(JsonPath.parse(form.dedupBy()));
+    sharedBytes =
+        Json.bytes(json.path("batch")).length + Json.bytes(json.path("unique_key")).length;
     keys = new TapeKeys(sample.policy(), json, listPath, tape);
     timeField = TIMES.stream().filter(json::hasNonNull).findAny().orElse(null);
     time = timeField == null ? null : Tape.Step.named(timeField);
     idempotencyKey = sample.idempotency() == null ? null : Tape.Step.named(Idempotency.KEY);
     windowMs = sample.idempotency() == null ? 0 : sample.idempotency().windowMs();
     trace = sample.traceparent() == null ? null : Tape.Step.named(Traceparent.NAME);
+  }
+
+  /** The size of the rules that it holds, which may come from its type and not from its text. */
+  int sharedBytes() {
+    return sharedBytes;
   }
 
   /** Writes text that is the same just for the enqueues of one shape. The tape has an object. */

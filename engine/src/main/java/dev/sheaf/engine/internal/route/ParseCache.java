@@ -6,7 +6,6 @@ import dev.sheaf.protocol.internal.enqueue.Refusal;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
 import dev.sheaf.protocol.internal.wire.Out;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +32,14 @@ final class ParseCache implements Router.Parser {
   private static final Cache<ByteBuffer, EnqueueShape> KNOWN =
       Caffeine.newBuilder()
           .maximumWeight(16 << 20)
-          .<ByteBuffer, EnqueueShape>weigher((text, shape) -> 1_500 + 30 * text.capacity())
+          .<ByteBuffer, EnqueueShape>weigher(
+              (text, shape) -> 1_500 + 30 * (text.capacity() + shape.sharedBytes()))
           .executor(Runnable::run)
           .build();
 
   private final Supplier<ConfiguredParser> parser;
   private final Tape tape = new Tape();
+  private final Out shape = new Out();
   private int misses;
 
   /** The shape of the last enqueue, if that was known. Most are like the one before. */
@@ -60,10 +61,9 @@ final class ParseCache implements Router.Parser {
     if (misses++ % LEARN_EVERY == 0
         && enqueue.policy().large() == null
         && !parser.get().isLoosened(enqueue.policy())) {
-      byte[] shape = scan(text, offset, length);
-      if (shape != null) {
+      if (scan(text, offset, length)) {
         KNOWN.put(
-            ByteBuffer.wrap(shape),
+            ByteBuffer.wrap(shape.toBytes()),
             new EnqueueShape(enqueue, parser.get().completed(text, offset, length), tape));
       }
     }
@@ -72,13 +72,12 @@ final class ParseCache implements Router.Parser {
 
   /** Null unless the enqueue is valid and its shape is known. */
   @Nullable ValidEnqueue recall(byte[] text, int offset, int length, long acceptedAt) {
-    byte[] shape = scan(text, offset, length);
-    if (shape == null) {
+    if (!scan(text, offset, length)) {
       return null;
     }
-    if (last == null || !Arrays.equals(shape, lastText)) {
-      last = KNOWN.getIfPresent(ByteBuffer.wrap(shape));
-      lastText = shape;
+    if (last == null || !shape.isSameAs(lastText)) {
+      lastText = shape.toBytes();
+      last = KNOWN.getIfPresent(ByteBuffer.wrap(lastText));
     }
     try {
       return last == null ? null : last.read(tape, acceptedAt);
@@ -87,13 +86,13 @@ final class ParseCache implements Router.Parser {
     }
   }
 
-  /** Puts the enqueue on the tape, and returns the text of its shape; or null. */
-  private byte @Nullable [] scan(byte[] text, int offset, int length) {
+  /** Puts the enqueue on the tape, and its shape's text in {@link #shape}, or returns false. */
+  private boolean scan(byte[] text, int offset, int length) {
     if (!TapeScanner.scan(text, offset, length, tape) || tape.kind(Tape.ROOT) != '{') {
-      return null;
+      return false;
     }
-    Out shape = new Out(128).fixed(parser.get().configuration().typesVersion());
-    EnqueueShape.write(tape, shape);
-    return shape.size() > MOST_SHAPE_BYTES ? null : shape.toBytes();
+    shape.cutTo(0);
+    EnqueueShape.write(tape, shape.fixed(parser.get().configuration().typesVersion()));
+    return shape.size() <= MOST_SHAPE_BYTES;
   }
 }

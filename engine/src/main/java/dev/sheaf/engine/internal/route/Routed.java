@@ -44,7 +44,7 @@ public record Routed(
   }
 
   public static byte[] encode(List<Routed> enqueues) {
-    RoutedRecord record = new RoutedRecord();
+    RoutedRecord record = new RoutedRecord(0);
     enqueues.forEach(record::add);
     return record.end();
   }

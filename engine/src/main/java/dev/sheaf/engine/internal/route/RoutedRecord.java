@@ -37,6 +37,10 @@ final class RoutedRecord {
   private final Map<Policy, Integer> keyless = new HashMap<>();
   private @Nullable Origin lastOrigin;
 
+  RoutedRecord(int likelyBytes) {
+    out.reserve(likelyBytes);
+  }
+
   static List<Routed> read(In in) {
     List<Routed> enqueues = new ArrayList<>();
     List<Policy> policies = new ArrayList<>();

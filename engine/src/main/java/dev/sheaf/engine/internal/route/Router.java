@@ -58,8 +58,12 @@ public final class Router implements Stage {
   }
 
   private static final class Parcel {
-    final RoutedRecord record = new RoutedRecord();
+    final RoutedRecord record;
     int work;
+
+    Parcel(int likelyBytes) {
+      record = new RoutedRecord(likelyBytes);
+    }
   }
 
   private final Layout layout;
@@ -236,7 +240,8 @@ public final class Router implements Stage {
         || parcel.work + work > RECORD_WORK
         || parcel.record.size() + enqueue.payload().size() > RECORD_BYTES) {
       send(shard);
-      parcel = new Parcel();
+      // After a full one, another is likely.
+      parcel = new Parcel(parcel == null ? 0 : parcel.record.size() * 9 / 8);
       parcels[shard] = parcel;
     }
     parcel.record.add(routed);

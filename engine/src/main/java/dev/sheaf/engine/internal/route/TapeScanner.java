@@ -31,6 +31,7 @@ final class TapeScanner {
 
   private final Tape tape;
   private final byte[] in;
+  private final int offset;
   private final int end;
   private final byte[] out;
   private int at;
@@ -43,6 +44,8 @@ final class TapeScanner {
     this.end = offset + length;
     // Nothing is ever written longer than it was sent.
     this.out = tape.clear(length);
+    this.offset = offset;
+    System.arraycopy(in, offset, out, 0, length);
   }
 
   static boolean scan(byte[] text, int offset, int length, Tape tape) {
@@ -268,8 +271,11 @@ final class TapeScanner {
     return true;
   }
 
+  /** Until something is left out or shortened, the text is on the tape already. */
   private void copy(int length) {
-    System.arraycopy(in, at, out, written, length);
+    if (written != at - offset) {
+      System.arraycopy(in, at, out, written, length);
+    }
     at += length;
     written += length;
   }

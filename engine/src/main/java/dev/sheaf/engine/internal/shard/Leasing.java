@@ -1,5 +1,7 @@
 package dev.sheaf.engine.internal.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.engine.internal.dispatch.Grant;
 import dev.sheaf.engine.internal.shard.state.QueueState;
 import dev.sheaf.engine.internal.shard.state.StoredJob;
@@ -22,6 +24,10 @@ final class Leasing {
   private Leasing() {}
 
   static void answer(ShardContext shard, Grant grant, long grantedAt, long now) {
+    if (grant.id() == Mail.STANDING) {
+      shard.standing.keep(grant, grantedAt, now);
+      return;
+    }
     QueueState queue = shard.queues.find(grant.queue());
     Grant.Terms terms = grant.terms();
     if (grant.count() == 0 && terms != null) {
@@ -29,15 +35,16 @@ final class Leasing {
         queue.notice(terms.held(), now);
       }
       shard.offering.answered(grant);
-    } else if (queue != null && mayLease(shard, queue, grant, grantedAt, now)) {
+    } else if (queue != null
+        && now - shard.grantLateness.adjust(grantedAt, now) <= Grant.EXPIRY_MS
+        && mayLease(shard, queue, grant, now)) {
       leaseFrom(shard, queue, grant, now);
     } else {
       deliver(shard, grant, List.of());
     }
   }
 
-  private static boolean mayLease(
-      ShardContext shard, QueueState queue, Grant grant, long grantedAt, long now) {
+  static boolean mayLease(ShardContext shard, QueueState queue, Grant grant, long now) {
     Grant.Terms terms = grant.terms();
     // A grant behind an offer from before this shard's start may have been answered before.
     boolean withinTerms =
@@ -46,23 +53,25 @@ final class Leasing {
             : terms.offeredAt() >= shard.startedAt
                 && now >= terms.offeredAt()
                 && now - terms.offeredAt() <= terms.validMs();
-    return now - shard.grantLateness.adjust(grantedAt, now) <= Grant.EXPIRY_MS
-        && withinTerms
+    return withinTerms
         && hasMailbox(shard, grant)
         && !queue.isPaused()
         && !queue.isThrottled(grant.lane(), now)
         && !shard.isDirect(queue.name);
   }
 
-  private static void leaseFrom(ShardContext shard, QueueState queue, Grant grant, long now) {
+  static void leaseFrom(ShardContext shard, QueueState queue, Grant grant, long now) {
     Grant.Terms terms = grant.terms();
     long passed = terms != null && terms.continues() ? queue.itemsPassed : 0;
     long mostItems = terms == null || terms.items() == 0 ? Long.MAX_VALUE : terms.items() - passed;
+    long room = grant.jobBytes() == 0 ? Long.MAX_VALUE : (long) grant.jobBytes() * grant.count();
     List<Mail.Leased> record = new ArrayList<>();
     int recordBytes = 0;
     int grantBytes = 0;
     long items = 0;
-    for (int i = 0; i < grant.count() && grantBytes < GRANT_BYTES && items < mostItems; i++) {
+    for (int i = 0;
+        i < grant.count() && grantBytes < GRANT_BYTES && room > 0 && items < mostItems;
+        i++) {
       shard.queues.tenants.settle(now);
       TimeIndex.Entry first = queue.lane(grant.lane()).first();
       if (first == null) {
@@ -81,6 +90,7 @@ final class Leasing {
       record.add(leased);
       recordBytes += bytes;
       grantBytes += bytes;
+      room -= requireNonNull(leased.job().payload()).length;
       items += Math.max(1, leased.job().items());
       queue.startedJobs++;
     }
@@ -130,6 +140,8 @@ final class Leasing {
       shard.outlet.send(
           shard.layout.topics().batches(grant.pool()), grant.mailbox(), null, mail.encode());
     }
-    shard.offering.answered(grant);
+    if (grant.id() != Mail.STANDING) {
+      shard.offering.answered(grant);
+    }
   }
 }

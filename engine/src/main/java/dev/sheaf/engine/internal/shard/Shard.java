@@ -84,7 +84,11 @@ public final class Shard implements Stage {
 
   @Override
   public void beforeCommit(long now) {
-    Runnable offer = () -> shard.offering.send(now);
+    Runnable offer =
+        () -> {
+          shard.standing.use(now);
+          shard.offering.send(now);
+        };
     Throwable failure = withSavepoint(offer, now);
     if (failure != null) {
       redo(failure, now);

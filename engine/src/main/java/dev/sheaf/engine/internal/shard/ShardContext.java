@@ -63,6 +63,7 @@ final class ShardContext {
   final Lifecycle lifecycle = new Lifecycle(this);
   final Holds holds = new Holds(this);
   final Timers timers = new Timers(this);
+  final WaitingGrants standing = new WaitingGrants(this);
   final Offering offering;
   final LeaseClocks clocks;
   final long startedAt;
@@ -195,7 +196,6 @@ final class ShardContext {
 
   /** Encodes all that has changed in memory. This may still throw, so the writes are still held. */
   void flush(long now) {
-    payloads.spillSooner(!intakeDelay.isBehind(now));
     jobs.flush();
     queues.flush(now);
     expiring.flush();

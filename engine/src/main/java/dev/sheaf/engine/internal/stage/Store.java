@@ -9,11 +9,16 @@ public interface Store {
 
   void put(byte[] key, byte[] value);
 
+  /** Like {@link #put}, for a key that is known to be absent. */
+  default void insert(byte[] key, byte[] value) {
+    put(key, value);
+  }
+
   void delete(byte[] key);
 
   /**
    * Visits the entries from {@code low} to {@code high}, both inclusive, for as long as the visitor
-   * returns true. The visitor must not write.
+   * returns true. Both are of one table. The visitor must not write.
    */
   void scan(byte[] low, byte[] high, boolean descending, BiPredicate<byte[], byte[]> visitor);
 }

@@ -34,7 +34,7 @@ public enum Frame {
   private static final short PROTOCOL_MAGIC = (short) 0xF543;
 
   private static final int HEADER = 4;
-  private static final int TRAILER = 8;
+  public static final int TRAILER = 8;
   private static final Frame[] KINDS = values();
 
   private final Versioned format;
@@ -52,7 +52,13 @@ public enum Frame {
 
   /** A whole message, with tagged fields. */
   public byte[] encode(Object body) {
-    return end(begin(format.current()).raw(Tagged.write(body)));
+    return encode(body, 0).toBytes();
+  }
+
+  /** Likewise. {@code mostBytes} spares a large message from growing step by step. */
+  Out encode(Object body, int mostBytes) {
+    Out message = Tagged.write(body, begin(format.current()).reserve(mostBytes));
+    return message.fixed(checksum(message.buffer(), message.size()));
   }
 
   /** Reads what {@link #encode} wrote, or with {@code firstVersion} what release 0.1.0 wrote. */
@@ -75,7 +81,7 @@ public enum Frame {
 
   /** Ends a message that {@link #begin} started. */
   public static byte[] end(Out message) {
-    return message.fixed(checksum(message.buffer(), message.size())).toBytes();
+    return message.fixed(checksum(message.buffer(), message.size())).end();
   }
 
   /** The kind that a message claims to be; {@link #open} checks the claim. */

@@ -63,6 +63,12 @@ public final class In {
     return Arrays.copyOfRange(bytes, from, at);
   }
 
+  /** Like {@link #bytes}, with no copy. */
+  public In part() {
+    int from = skip(count());
+    return new In(bytes, from, at);
+  }
+
   public String text() {
     return text(Integer.MAX_VALUE);
   }
@@ -89,6 +95,10 @@ public final class In {
   public ByteBuffer rest() {
     int length = end - at;
     return ByteBuffer.wrap(bytes, skip(length), length);
+  }
+
+  public int remaining() {
+    return end - at;
   }
 
   public boolean hasMore() {

@@ -1,5 +1,6 @@
 package dev.sheaf.protocol.internal.wire;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sheaf.protocol.internal.enqueue.PayloadRef;
 import dev.sheaf.protocol.internal.enqueue.Policy;
 import dev.sheaf.protocol.internal.json.Utf8;
@@ -7,26 +8,26 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job as its shard shows it to the outside.
+ * A job as its shard shows it to the outside. The fields that most jobs have get short tags.
  *
  * @param reasons for a job of rejected items, why each was rejected, as far as they were kept
  * @param payload compact JSON; null in a receipt; a stand-in if the policy has a {@link PayloadRef}
  * @param traceparents null if it has none, and in a receipt
  */
 public record JobView(
-    JobId id,
-    Policy policy,
-    Status status,
-    int attempts,
+    @JsonProperty("i") JobId id,
+    @JsonProperty("p") Policy policy,
+    @JsonProperty("s") Status status,
+    @JsonProperty("a") int attempts,
     int stalls,
-    int items,
-    boolean sealed,
-    Timeline times,
+    @JsonProperty("n") int items,
+    @JsonProperty("se") boolean sealed,
+    @JsonProperty("t") Timeline times,
     @Nullable JobId parent,
-    List<String> reasons,
-    byte @Nullable [] payload,
+    @JsonProperty("rs") List<String> reasons,
+    @JsonProperty("z") byte @Nullable [] payload,
     @Nullable WaitReason waitingFor,
-    @Nullable Traceparents traceparents) {
+    @JsonProperty("w") @Nullable Traceparents traceparents) {
 
   /** Room in a message for the fields of fixed size, for their tags, and for a lease. */
   private static final int FIXED_BYTES = 440;
@@ -35,10 +36,10 @@ public record JobView(
 
   /** Epoch milliseconds. The last four are 0 until they happen. */
   public record Timeline(
-      long runAt,
-      long readyAt,
-      long deadline,
-      long dequeuedAt,
+      @JsonProperty("ru") long runAt,
+      @JsonProperty("r") long readyAt,
+      @JsonProperty("d") long deadline,
+      @JsonProperty("dq") long dequeuedAt,
       long failedAt,
       long completedAt,
       long purgeAt) {}
@@ -94,6 +95,11 @@ public record JobView(
         json,
         waitingFor,
         traceparents);
+  }
+
+  /** A quick guess at {@link #encodedSize}. */
+  int likelySize() {
+    return FIXED_BYTES + (payload == null ? 0 : payload.length) + traces().packed().length;
   }
 
   /** At least the bytes that it takes in a message of any version. */

@@ -1,5 +1,6 @@
 package dev.sheaf.protocol.internal.wire;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sheaf.protocol.internal.wire.v1.V1Workers;
 import java.util.List;
 import java.util.function.LongPredicate;
@@ -13,13 +14,22 @@ import org.jspecify.annotations.Nullable;
  * and its leases, and the message itself follows it.
  */
 public sealed interface Mail {
+  /** The id of every standing grant. No one waits for its answer. */
+  long STANDING = 0;
+
   WorkerId worker();
 
   default byte[] encode() {
     Frame kind = this instanceof Delivery ? Frame.DELIVERY : Frame.LEASE_ENDED;
     return worker().protocol() == Versioned.FIRST
         ? V1Workers.encode(this)
-        : V1Workers.cover(this, kind.encode(this));
+        : V1Workers.cover(this, kind.encode(this, likelySize()).reader());
+  }
+
+  private int likelySize() {
+    return this instanceof Delivery delivery
+        ? delivery.jobs.stream().mapToInt(leased -> leased.job.likelySize()).sum()
+        : 0;
   }
 
   /** Reads all of it, whoever it is for. */
@@ -48,7 +58,13 @@ public sealed interface Mail {
    * @param paced whether it is under a rate, so that the worker must start it at once or hand it
    *     back
    */
-  record Leased(long token, boolean suspect, long rank, JobView job, boolean paced, long turn) {}
+  record Leased(
+      @JsonProperty("t") long token,
+      boolean suspect,
+      @JsonProperty("r") long rank,
+      @JsonProperty("j") JobView job,
+      boolean paced,
+      @JsonProperty("u") long turn) {}
 
   /**
    * The answer to a grant, or a part of a large one. It may be empty.

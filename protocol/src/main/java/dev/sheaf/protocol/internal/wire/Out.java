@@ -1,5 +1,10 @@
 package dev.sheaf.protocol.internal.wire;
 
+import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
@@ -11,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * {@link In} reads them.
  */
 public final class Out {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private byte[] bytes;
   private int size;
 
@@ -24,7 +32,7 @@ public final class Out {
 
   /** A number in as few bytes as it needs. A negative one takes ten. */
   public Out number(long value) {
-    room(10);
+    room(sizeOf(value));
     long rest = value;
     while ((rest & ~0x7FL) != 0) {
       bytes[size++] = (byte) (rest | 0x80);
@@ -37,9 +45,8 @@ public final class Out {
   /** Eight bytes, most significant first, so that keys sort by it. */
   public Out fixed(long value) {
     room(8);
-    for (int shift = 56; shift >= 0; shift -= 8) {
-      bytes[size++] = (byte) (value >>> shift);
-    }
+    LONGS.set(bytes, size, value);
+    size += 8;
     return this;
   }
 
@@ -87,6 +94,20 @@ public final class Out {
     return this;
   }
 
+  /** Grows now by just enough for so many more bytes, if it must. */
+  public Out reserve(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, size + more);
+    }
+    return this;
+  }
+
+  /** What is left to read of {@code in}. */
+  public Out raw(In in) {
+    ByteBuffer rest = in.rest();
+    return raw(rest.array(), rest.arrayOffset() + rest.position(), rest.remaining());
+  }
+
   public int size() {
     return size;
   }
@@ -98,6 +119,39 @@ public final class Out {
 
   public byte[] toBytes() {
     return Arrays.copyOf(bytes, size);
+  }
+
+  /** Like {@link #toBytes}, but spares the copy if it can. Nothing may be written afterwards. */
+  public byte[] end() {
+    return size == bytes.length ? bytes : toBytes();
+  }
+
+  public boolean isSameAs(byte[] other) {
+    return Arrays.equals(bytes, 0, size, other, 0, other.length);
+  }
+
+  /** Reads what has been written so far. */
+  public In reader() {
+    return new In(bytes, 0, size);
+  }
+
+  /** How many bytes {@link #number} takes. */
+  public static int sizeOf(long value) {
+    return (Long.SIZE + 6 - Long.numberOfLeadingZeros(value | 1)) / 7;
+  }
+
+  OutputStream asStream() {
+    return new OutputStream() {
+      @Override
+      public void write(int oneByte) {
+        raw(new byte[] {(byte) oneByte});
+      }
+
+      @Override
+      public void write(byte[] source, int offset, int length) {
+        raw(source, offset, length);
+      }
+    };
   }
 
   byte[] buffer() {

@@ -1,5 +1,6 @@
 package dev.sheaf.protocol.internal.wire;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sheaf.protocol.internal.wire.v1.V1Workers;
 import java.util.List;
@@ -7,7 +8,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a worker tells a shard about one leased job. */
-public record Result(JobId job, long token, Report report) {
+public record Result(
+    @JsonProperty("j") JobId job, @JsonProperty("t") long token, @JsonProperty("r") Report report) {
 
   /** A record's work is counted in cheap results. One that may touch a payload counts as 32. */
   private static final int RECORD_WORK = 512;

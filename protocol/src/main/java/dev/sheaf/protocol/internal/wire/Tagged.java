@@ -55,8 +55,14 @@ public final class Tagged {
   private Tagged() {}
 
   public static byte[] write(Object value) {
+    return write(value, new Out(0)).end();
+  }
+
+  /** Appends it, and returns {@code out}. */
+  public static Out write(Object value, Out out) {
     try {
-      return CBOR.writeValueAsBytes(value);
+      CBOR.writeValue(out.asStream(), value);
+      return out;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -85,7 +91,7 @@ public final class Tagged {
         CBORMapper.builder()
             .annotationIntrospector(new Declarations())
             .addHandler(new UnknownTags())
-            .addModule(new SimpleModule().setSerializerModifier(new UnboxedFields()))
+            .addModule(new SimpleModule().setSerializerModifier(new CompiledFields()))
             .addMixIn(BitSet.class, BitSetAsBytes.class)
             .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
             .defaultPropertyInclusion(JsonInclude.Value.construct(Include.NON_NULL, Include.ALWAYS))

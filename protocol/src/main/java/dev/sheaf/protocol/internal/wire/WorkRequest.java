@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param wantsEndings whether shards should tell the mailbox when a lease of its ends
  * @param seenGrants by shard, the last grant that it has seen answered
  * @param large how many of the jobs that it asks for may have a large payload
+ * @param jobBytes the most bytes of payload that the jobs of a grant may have on average, or 0
  */
 public record WorkRequest(
     WorkerId worker,
@@ -40,7 +41,8 @@ public record WorkRequest(
     boolean wantsEndings,
     @JsonSerialize(converter = PackGrants.class) @JsonDeserialize(converter = UnpackGrants.class)
         Map<Integer, Long> seenGrants,
-    int large) {
+    int large,
+    int jobBytes) {
   public static final int NO_MAILBOX = -1;
   public static final int MAX_SLOTS = 100_000;
 
@@ -60,7 +62,36 @@ public record WorkRequest(
     Stream.concat(Stream.of(pool), queues.stream())
         .forEach(
             name -> unlessWithin("the length of a name", Utf8.length(name), 0, Limits.NAME_BYTES));
+    unlessWithin("a size", jobBytes, 0, Integer.MAX_VALUE);
     unlessWithin("a count of shards", seenGrants.size(), 0, JobId.MAX_SHARDS);
+  }
+
+  /** With no limit on bytes. */
+  public WorkRequest(
+      WorkerId worker,
+      String pool,
+      int mailbox,
+      List<String> queues,
+      int slots,
+      int idle,
+      int ahead,
+      long sentAt,
+      boolean wantsEndings,
+      Map<Integer, Long> seenGrants,
+      int large) {
+    this(
+        worker,
+        pool,
+        mailbox,
+        queues,
+        slots,
+        idle,
+        ahead,
+        sentAt,
+        wantsEndings,
+        seenGrants,
+        large,
+        0);
   }
 
   public static WorkRequest decode(byte @Nullable [] message) {

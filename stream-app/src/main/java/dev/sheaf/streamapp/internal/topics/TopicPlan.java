@@ -61,6 +61,9 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
   private static final Map<String, String> COMPRESSED =
       plus(SMALL_SEGMENTS, Map.of(TopicConfig.COMPRESSION_TYPE_CONFIG, "zstd"));
 
+  /** For topics of many small jobs. Workers read one, and this codec also runs as plain Java. */
+  private static final Map<String, String> LZ4 = Map.of(TopicConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+
   /** For messages that are worthless after a minute. */
   private static final Map<String, String> BRIEF =
       plus(
@@ -118,7 +121,7 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
             List.of(
                 new TopicSpec(topics.enqueue(), shards, false, WORK, SMALL_SEGMENTS),
                 new TopicSpec(topics.routed(), shards, true, WORK, COMPRESSED),
-                new TopicSpec(topics.results(), shards, true, WORK, SMALL_SEGMENTS),
+                new TopicSpec(topics.results(), shards, true, WORK, plus(SMALL_SEGMENTS, LZ4)),
                 new TopicSpec(
                     changelog(topics),
                     shards,
@@ -138,7 +141,7 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
   }
 
   public TopicSpec pool(String name, int partitions) {
-    return new TopicSpec(layout.topics().batches(name), partitions, false, LOG, BRIEF);
+    return new TopicSpec(layout.topics().batches(name), partitions, false, LOG, plus(BRIEF, LZ4));
   }
 
   public TopicSpec direct(String queue) {

@@ -4,6 +4,8 @@ import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.route.Router;
 import dev.sheaf.engine.internal.shard.ShardSetting;
 import dev.sheaf.engine.internal.shard.StartingShard;
+import dev.sheaf.engine.internal.shard.journal.JournalledStage;
+import dev.sheaf.engine.internal.shard.journal.JournalledStore;
 import dev.sheaf.engine.internal.shard.state.CacheBudget;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.engine.internal.stage.Layout;
@@ -73,17 +75,15 @@ public final class SheafTopology {
         Map.of(topics.enqueue(), Inlet.Kind.ENQUEUE));
     sheaf.add(
         "shard",
-        (context, outlet, now) ->
-            new StartingShard(
-                new ShardSetting(
-                    context.taskId().partition(),
-                    layout,
-                    new StreamsStore(context.getStateStore(TopicPlan.STORE)),
-                    outlet,
-                    events,
-                    cache),
-                discards,
-                new MarkFile(context.stateDir().toPath().resolve("stale"))),
+        (context, outlet, now) -> {
+          JournalledStore store =
+              new JournalledStore(
+                  new StreamsStore(context.getStateStore(TopicPlan.STORE)), cache, now);
+          ShardSetting setting =
+              new ShardSetting(context.taskId().partition(), layout, store, outlet, events, cache);
+          MarkFile stale = new MarkFile(context.stateDir().toPath().resolve("stale"));
+          return new JournalledStage(new StartingShard(setting, discards, stale), store);
+        },
         Map.of(
             topics.routed(),
             Inlet.Kind.ROUTED,

@@ -18,6 +18,7 @@ import dev.sheaf.streamapp.internal.valve.Inlet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.errors.TaskCorruptedException;
@@ -133,6 +134,7 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       Header header = record.headers().lastHeader(Caller.HEADER);
       Caller caller = header == null ? null : Caller.fromHeader(header.value());
       Header origins = record.headers().lastHeader(Origins.HEADER);
+      Inlet inlet = requireNonNull(inlets.get(source.topic()));
       long now = System.currentTimeMillis();
       long began = System.nanoTime();
       stage.receive(
@@ -147,10 +149,11 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
               TraceHeader.of(record.headers())),
           now);
 
-      requireNonNull(inlets.get(source.topic())).spent(System.nanoTime() - began);
-      long after = System.currentTimeMillis();
+      long nanos = System.nanoTime() - began;
+      inlet.spent(nanos);
+      long after = now + TimeUnit.NANOSECONDS.toMillis(nanos);
       thread.pace.processed(record.timestamp(), now, after);
-      if (inputs.get(source.topic()) == Inlet.Kind.ENQUEUE) {
+      if (inlet.kind == Inlet.Kind.ENQUEUE) {
         thread.pace.routed(record.timestamp(), now);
       }
       thread.turns.processed(gate, now, after);

@@ -41,6 +41,8 @@ public final class StreamsSettings {
     defaults.put(StreamsConfig.consumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 6_000);
     defaults.put(StreamsConfig.consumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 500);
     defaults.put(StreamsConfig.consumerPrefix(ConsumerConfig.METADATA_MAX_AGE_CONFIG), 10_000);
+    // Records leave while the thread works on, so that a commit has few to wait for.
+    defaults.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
     defaults.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     defaults.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
     defaults.put(StreamsConfig.LOG_SUMMARY_INTERVAL_MS_CONFIG, -1);

@@ -3,6 +3,7 @@ package dev.sheaf.streamapp.internal.topology;
 import dev.sheaf.engine.internal.dispatch.Dispatcher;
 import dev.sheaf.engine.internal.shard.Shard;
 import dev.sheaf.engine.internal.shard.StartingShard;
+import dev.sheaf.engine.internal.shard.journal.JournalledStage;
 import dev.sheaf.engine.internal.stage.Stage;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +36,9 @@ public final class Tasks {
       publishedAt = now;
       started = stage.isStarted();
       tickedAt = System.nanoTime();
-      if (stage instanceof StartingShard starting && starting.shard() != null) {
+      if (stage instanceof JournalledStage journalled
+          && journalled.stage() instanceof StartingShard starting
+          && starting.shard() != null) {
         shard = starting.shard().figures(now);
       } else if (stage instanceof Dispatcher dispatching) {
         dispatcher = dispatching.figures();

@@ -23,7 +23,7 @@ public final class Inlet {
 
   private static final double FIRST_GUESS_NANOS = 1_000_000;
 
-  final Kind kind;
+  public final Kind kind;
   private final BooleanSupplier wantsRecords;
   private double nanosPerRecord = FIRST_GUESS_NANOS;
   private long spentNanos;

@@ -45,7 +45,7 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
   private static final long MAIL_EXPIRY_MS = LeaseTerms.UNCONFIRMED_TERM_MS - LeaseTerms.TERM_MS;
 
   /** How much work a worker wants. The numbers are those of a {@link WorkRequest}. */
-  public record Demand(int slots, int idle, int ahead, int large) {}
+  public record Demand(int slots, int idle, int ahead, int large, int jobBytes) {}
 
   /** A large grant is answered by several deliveries. */
   private record DeliveryKey(int shard, long grant, long firstToken) {}
@@ -119,7 +119,7 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
     if (!(mail instanceof Mail.Delivery delivery) || (ours && !isFirstReading(delivery, now))) {
       return;
     }
-    if (ours) {
+    if (ours && delivery.grant() != Mail.STANDING) {
       lastGrantByShard.put(delivery.shard(), delivery.grant());
     }
     List<Mail.Leased> jobs =
@@ -171,7 +171,8 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
         now,
         wantsEndings,
         Map.copyOf(lastGrantByShard),
-        reachable ? demand.large : 0);
+        reachable ? demand.large : 0,
+        demand.jobBytes);
   }
 
   /** Confirms a job to its shard. The subclass keeps it waiting, outside the buffer. */

@@ -8,7 +8,8 @@ package dev.sheaf.worker.internal.slots;
 final class Pace {
   private static final int HISTORY = 32;
   private static final int MAX_AHEAD = 10_000;
-  private static final long MAX_AHEAD_BYTES = 32L << 20;
+  private static final long AHEAD_BYTES = 16L << 20;
+  private static final int PAYLOADS_IN_MEAN = 256;
   private static final double MIN_JOB_MS = 0.02;
 
   /** The least work to keep in the buffer, so that a short pause of the service idles no slot. */
@@ -17,15 +18,28 @@ final class Pace {
   private final double[] jobMs = new double[HISTORY];
   private long jobs;
   private double roundTripMs = 100;
-  private double jobBytes = 1;
+  private double meanBytes;
+  private int payloads;
 
   void sawRoundTrip(long millis) {
     roundTripMs += (Math.min(millis, 3_000) - roundTripMs) / 4;
   }
 
-  void sawJob(double millis, int bytes) {
+  void sawJob(double millis) {
     jobMs[(int) (jobs++ % HISTORY)] = millis;
-    jobBytes = Math.max(bytes, jobBytes * 0.99);
+  }
+
+  void sawPayload(int bytes) {
+    payloads = Math.min(payloads + 1, PAYLOADS_IN_MEAN);
+    meanBytes += (bytes - meanBytes) / payloads;
+  }
+
+  /**
+   * The most that this many jobs may have on average. That is twice what they have had or more, so
+   * it seldom binds, but it does when they suddenly grow.
+   */
+  int bytesOfEach(int wanted) {
+    return (int) Math.max(2 * meanBytes, 2.0 * AHEAD_BYTES / Math.max(1, wanted));
   }
 
   double roundTripMs() {
@@ -59,6 +73,8 @@ final class Pace {
     double mean = Math.max(MIN_JOB_MS, total / known);
     int live = young + (mean < horizon ? free : 0);
     return (int)
-        Math.min(Math.ceil(live * horizon / mean), Math.min(MAX_AHEAD, MAX_AHEAD_BYTES / jobBytes));
+        Math.min(
+            Math.ceil(live * horizon / mean),
+            Math.min(MAX_AHEAD, AHEAD_BYTES / Math.max(1, meanBytes)));
   }
 }

@@ -163,7 +163,7 @@ public final class Slots extends LeaseBook<HeldJob> {
   /** Ends a run, and returns what the shard is told of it. */
   public Result.Report finished(HeldJob held, Outcome outcome, double now) {
     double took = now - held.handlerStartedAt;
-    pace.sawJob(now - held.startedAt, requireNonNull(held.job().payload()).length);
+    pace.sawJob(now - held.startedAt);
     if (held.isLarge()) {
       largeAhead = now - held.startedAt < pace.patienceMs();
     }
@@ -243,19 +243,22 @@ public final class Slots extends LeaseBook<HeldJob> {
     long allowed =
         draining ? 0 : Math.max(0, settings.maxJobs() - jobsStarted - waiting - large.size());
     int idle = (int) Math.min(allowed, Math.max(0, free() - waiting));
-    int ahead = Math.max(0, pace.ahead(young, free()) - Math.max(0, waiting - free()));
+    int buffered = pace.ahead(young, free());
+    int ahead = Math.max(0, buffered - Math.max(0, waiting - free()));
     boolean oneAhead = largeAhead && room.waiting() == 0 && !room.isPaused(now);
     long largeJobs = Math.min(settings.concurrency(), Math.max(room.room(now), oneAhead ? 1 : 0));
     return new Demand(
         draining ? 0 : settings.concurrency(),
         idle,
         (int) Math.min(allowed - idle, ahead),
-        (int) Math.min(allowed, largeJobs));
+        (int) Math.min(allowed, largeJobs),
+        pace.bytesOfEach(buffered + settings.concurrency()));
   }
 
   @Override
   protected void accept(List<Mail.Leased> jobs, long askedAt, long now) {
     for (Mail.Leased leased : jobs) {
+      pace.sawPayload(requireNonNull(leased.job().payload()).length);
       HeldJob held =
           new HeldJob(leased, now, leased.suspect() ? SUSPECT_WAIT_MS : pace.patienceMs());
       // Another worker may have read this mail first, and reported it as unclaimed. The shard then

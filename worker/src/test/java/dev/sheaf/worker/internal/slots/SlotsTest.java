@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SlotsTest {
@@ -133,6 +134,31 @@ class SlotsTest {
     assertThat(slots.takeRequests(200).get(0))
         .extracting(WorkRequest::idle, WorkRequest::ahead)
         .containsExactly(0, 0);
+  }
+
+  @Test
+  void oneLargeJobAmongSmallOnesDoesNotStarveTheBuffer() {
+    Mail.Leased small = job(1, false);
+    Mail.Leased big =
+        new Mail.Leased(1, false, 1, small.job().fetched(new byte[500_000]), false, 0);
+    deliver(100, LongStream.rangeClosed(2, 100).toArray());
+    slots.receive(new Mail.Delivery(ME, 0, 9, 0, List.of(big)), 100);
+    for (HeldJob held = slots.next(100); held != null; held = slots.next(100)) {
+      slots.finished(held, Outcome.done(), 100);
+    }
+
+    WorkRequest request = slots.takeRequests(100).get(0);
+    assertThat(request.ahead()).isBetween(3_000, 3_500);
+    assertThat((long) request.ahead() * request.jobBytes()).isLessThanOrEqualTo(32 << 20);
+  }
+
+  @Test
+  void standingDeliveryDoesNotUnsayTheGrantsThatWereSeen() {
+    long grant = deliver(100, 1).grant();
+    slots.receive(new Mail.Delivery(ME, 0, Mail.STANDING, 0, List.of(job(2, false))), 100);
+
+    assertThat(store(100)).containsOnlyKeys(1L, 2L);
+    assertThat(slots.takeRequests(100).get(0).seenGrants()).isEqualTo(Map.of(0, grant));
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.sheaf.engine.internal.fold.jq;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.protocol.internal.json.Json;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +29,7 @@ final class Meter implements AutoCloseable {
   /** The deepest value or path that a run may look into. */
   static final int MAX_NESTING = 2 * Json.MAX_NESTING;
 
-  private static final ThreadLocal<Meter> CURRENT = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Meter> CURRENT = new ThreadLocal<>();
 
   /** Ends the run. It is not a {@code JsonQueryException}, so jq's {@code try} cannot catch it. */
   static final class Exceeded extends RuntimeException {
@@ -57,7 +59,7 @@ final class Meter implements AutoCloseable {
   }
 
   static Meter current() {
-    return CURRENT.get();
+    return requireNonNull(CURRENT.get());
   }
 
   static void charge(long ticks) {
@@ -126,7 +128,7 @@ final class Meter implements AutoCloseable {
 
   @Override
   public void close() {
-    CURRENT.remove();
+    CURRENT.set(null); // To remove the entry and make it again would cost more than a short run.
     budget.spend(steps - ticksLeft / STEP);
   }
 }

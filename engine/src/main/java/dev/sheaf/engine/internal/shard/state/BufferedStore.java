@@ -1,14 +1,7 @@
 package dev.sheaf.engine.internal.shard.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.engine.internal.stage.Store;
 import dev.sheaf.protocol.internal.wire.Frame;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.Iterator;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -22,22 +15,18 @@ import org.jspecify.annotations.Nullable;
  * for a new key, and {@link #put} or {@link #delete} only for a key that is there.
  */
 public final class BufferedStore implements Store {
-  /** {@code isNew} means that the store beneath does not have the key. A null value deletes. */
-  private record Write(byte[] key, byte @Nullable [] value, boolean isNew) {}
-
   private final Store store;
-  private final NavigableMap<byte[], Write> writes = new TreeMap<>(Arrays::compareUnsigned);
-  private long bytes;
+  private final Overlay writes;
   private long entriesGained;
 
   public BufferedStore(Store store) {
     this.store = store;
+    this.writes = new Overlay(store);
   }
 
   @Override
   public byte @Nullable [] get(byte[] key) {
-    Write write = writes.get(key);
-    return write != null ? write.value : store.get(key);
+    return writes.get(key);
   }
 
   @Override
@@ -45,7 +34,7 @@ public final class BufferedStore implements Store {
     write(key, value, false);
   }
 
-  /** Like {@link #put}, for a key that is known to be absent. */
+  @Override
   public void insert(byte[] key, byte[] value) {
     write(key, value, true);
     entriesGained += Table.isCounted(key) ? 1 : 0;
@@ -69,10 +58,7 @@ public final class BufferedStore implements Store {
   @Override
   public void scan(
       byte[] low, byte[] high, boolean descending, BiPredicate<byte[], byte[]> visitor) {
-    NavigableMap<byte[], Write> range = writes.subMap(low, true, high, true);
-    Merge merge = new Merge(descending ? range.descendingMap() : range, visitor);
-    store.scan(low, high, descending, merge::visitStored);
-    merge.visitWritesBefore(null);
+    writes.scan(low, high, descending, visitor);
   }
 
   /** Visits every entry whose key has this start. */
@@ -89,19 +75,21 @@ public final class BufferedStore implements Store {
 
   /** Roughly the heap that the held writes take. */
   public long heapBytes() {
-    return bytes;
+    return writes.heapBytes();
   }
 
   public void flush() {
-    for (Write write : writes.values()) {
-      if (write.value == null) {
+    for (Overlay.Write write : writes.all()) {
+      byte[] value = write.value();
+      if (value == null) {
         store.delete(write.key);
+      } else if (write.isNew) {
+        store.insert(write.key, value);
       } else {
-        store.put(write.key, write.value);
+        store.put(write.key, value);
       }
     }
     writes.clear();
-    bytes = 0;
   }
 
   /** Inserts less deletes in the counted tables, since the last call. */
@@ -113,53 +101,13 @@ public final class BufferedStore implements Store {
 
   private void write(byte[] key, byte @Nullable [] value, boolean absent) {
     Frame.checkSize("a stored entry", key.length + (value == null ? 0 : value.length));
-    writes.compute(
-        key,
-        (unused, earlier) -> {
-          boolean isNew = earlier != null ? earlier.isNew : absent;
-          bytes +=
-              (value == null && isNew ? 0 : weigh(key, value))
-                  - (earlier == null ? 0 : weigh(key, earlier.value));
-          return value == null && isNew ? null : new Write(key, value, isNew);
-        });
-  }
-
-  private static long weigh(byte[] key, byte @Nullable [] value) {
-    return 110L + key.length + (value == null ? 0 : value.length);
-  }
-
-  /** One scan, in which the held writes take their places among the stored entries. */
-  private static final class Merge {
-    private final Comparator<? super byte[]> order;
-    private final Iterator<Write> rest;
-    private final BiPredicate<byte[], byte[]> visitor;
-    private @Nullable Write next;
-    private boolean goOn = true;
-
-    Merge(NavigableMap<byte[], Write> writes, BiPredicate<byte[], byte[]> visitor) {
-      this.order = requireNonNull(writes.comparator());
-      this.rest = writes.values().iterator();
-      this.visitor = visitor;
-      advance();
-    }
-
-    boolean visitStored(byte[] key, byte[] value) {
-      visitWritesBefore(key);
-      boolean overwritten = next != null && Arrays.equals(next.key, key);
-      goOn = goOn && (overwritten || visitor.test(key, value));
-      return goOn;
-    }
-
-    /** Null stands for the end of the range. */
-    void visitWritesBefore(byte @Nullable [] key) {
-      while (goOn && next != null && (key == null || order.compare(next.key, key) < 0)) {
-        goOn = next.value == null || visitor.test(next.key, next.value);
-        advance();
-      }
-    }
-
-    private void advance() {
-      next = rest.hasNext() ? rest.next() : null;
+    Overlay.Write earlier = writes.find(key);
+    if (earlier == null) {
+      writes.add(key, value, absent);
+    } else if (value == null && earlier.isNew) {
+      writes.remove(earlier);
+    } else {
+      writes.set(earlier, value);
     }
   }
 }

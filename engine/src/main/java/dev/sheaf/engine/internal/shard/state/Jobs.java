@@ -7,7 +7,6 @@ import dev.sheaf.protocol.internal.wire.JobId;
 import dev.sheaf.protocol.internal.wire.Out;
 import dev.sheaf.protocol.internal.wire.Traceparents;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,7 +31,7 @@ public final class Jobs {
   /** By {@link JobId#scattered} serial. */
   private final Map<Long, StoredJob> cache = new LinkedHashMap<>(256, 0.75f, true);
 
-  private final Map<BatchKey, Long> openBatches = new HashMap<>();
+  private final OpenBatches openBatches;
   private final Set<StoredJob> dirty = new LinkedHashSet<>();
   private long cachedBytes;
 
@@ -41,6 +40,7 @@ public final class Jobs {
     this.queues = queues;
     this.payloads = payloads;
     this.budget = budget;
+    this.openBatches = new OpenBatches(store);
     this.traces = new Traces(store);
     this.timers = new TimeIndex(store, Table.TIMER.key().toBytes(), false, () -> 1_024);
   }
@@ -73,13 +73,8 @@ public final class Jobs {
 
   /** The open batch that an enqueue with this policy would join. */
   public @Nullable StoredJob openBatch(Policy policy) {
-    BatchKey key = BatchKey.of(policy);
-    Long cached = openBatches.get(key);
-    StoredJob job = cached != null ? get(cached) : namedBy(key.in(Table.OPEN_BATCH).toBytes());
-    if (cached == null && job != null) {
-      openBatches.put(key, job.serial);
-    }
-    return job;
+    long serial = openBatches.find(BatchKey.of(policy));
+    return serial == StoredJob.NONE ? null : get(serial);
   }
 
   /** The job that holds this policy's unique key. */
@@ -163,7 +158,7 @@ public final class Jobs {
         write(eldest);
       }
       if (eldest.isOpen()) {
-        openBatches.remove(BatchKey.of(eldest.policy));
+        openBatches.evict(BatchKey.of(eldest.policy));
       }
       cache.remove(JobId.scattered(eldest.serial));
       charge(-eldest.weight);
@@ -186,7 +181,7 @@ public final class Jobs {
   }
 
   private void write(StoredJob job) {
-    payloads.prepare(job);
+    payloads.flush(job);
     traces.flush(job);
     store.set(Table.JOB.key(job.serial), job.encode(), job.stored);
     job.stored = true;
@@ -207,9 +202,7 @@ public final class Jobs {
       countUser(chunksKey(requireNonNull(job.policy.large()).id()), to.large() ? 1 : -1);
     }
     if (from.open() != to.open()) {
-      BatchKey key = BatchKey.of(job.policy);
-      point(key.in(Table.OPEN_BATCH).toBytes(), job, to.open());
-      openBatches.compute(key, (unused, earlier) -> to.open() ? job.serial : null);
+      openBatches.set(BatchKey.of(job.policy), to.open() ? job.serial : StoredJob.NONE);
     }
   }
 

@@ -8,8 +8,11 @@ import dev.sheaf.engine.internal.fold.PayloadLog;
 import dev.sheaf.engine.internal.stage.Events;
 import dev.sheaf.protocol.internal.enqueue.Payload;
 import dev.sheaf.protocol.internal.enqueue.ValidEnqueue;
+import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Out;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +24,7 @@ public final class Payloads {
   /** The size of the segments that {@link PayloadLog#overwrite} compares and writes. */
   private static final int EVEN_SEGMENT_BYTES = 16_384;
 
-  private static final int SHORT_TAIL_BYTES = 512;
-
   private final BufferedStore store;
-  private boolean spillsSooner;
 
   public Payloads(BufferedStore store) {
     this.store = store;
@@ -53,7 +53,7 @@ public final class Payloads {
 
   /** The payload as it is delivered. */
   public byte[] json(StoredJob job) {
-    return job.fold == null ? new Log(job).read() : job.fold.read(new Log(job)).json();
+    return job.fold == null ? new Log(job).read() : job.fold.json(new Log(job));
   }
 
   /**
@@ -74,23 +74,8 @@ public final class Payloads {
     new Log(job).keepSegments(0);
   }
 
-  /**
-   * A job's entry is written at each change, tail and all. A segment is written once, but costs a
-   * write, a read and a deletion of its own. So this saves disk while there is time to spare.
-   */
-  public void spillSooner(boolean sooner) {
-    spillsSooner = sooner;
-  }
-
-  /** Runs before the job's entry is written. */
-  void prepare(StoredJob job) {
-    flush(job);
-    if (spillsSooner && (job.fold == null || !job.fold.runsJq())) {
-      new Log(job).spillTailOver(SHORT_TAIL_BYTES);
-    }
-  }
-
-  private void flush(StoredJob job) {
+  /** Must run before the job's entry is written. */
+  void flush(StoredJob job) {
     if (job.fold != null) {
       job.fold.flush(new Log(job));
     }
@@ -124,24 +109,27 @@ public final class Payloads {
       if (job.segments == 0) {
         return job.tail.toBytes();
       }
-      Out log = new Out(job.payloadBytes + 64);
+      List<In> parts = new ArrayList<>(job.segments + 1);
       for (int i = 0; i < job.segments; i++) {
-        log.raw(Table.open(requireNonNull(store.get(key(i)), "a segment is missing")).bytes());
+        parts.add(Table.open(requireNonNull(store.get(key(i)), "a segment is missing")).part());
       }
-      return log.raw(job.tail.toBytes()).toBytes();
+      parts.add(job.tail.reader());
+      Out log = new Out(parts.stream().mapToInt(In::remaining).sum());
+      parts.forEach(log::raw);
+      return log.end();
     }
 
     @Override
     public void replace(Out bytes) {
       keepSegments(0);
       job.tail = bytes;
-      spillTailOver(TAIL_BYTES);
+      spillFullTail();
     }
 
     @Override
     public void append(Consumer<Out> writer) {
       writer.accept(job.tail);
-      spillTailOver(TAIL_BYTES);
+      spillFullTail();
     }
 
     @Override
@@ -150,23 +138,23 @@ public final class Payloads {
       for (; segments * EVEN_SEGMENT_BYTES < after.length; segments++) {
         byte[] segment = evenSegment(after, segments);
         if (!Arrays.equals(segment, evenSegment(before, segments))) {
-          write(segments, segment);
+          write(segments, new In(segment));
         }
       }
       keepSegments(segments);
       job.tail = new Out(0);
     }
 
-    private void spillTailOver(int bytes) {
-      if (job.tail.size() > bytes) {
-        write(job.segments, job.tail.toBytes());
+    private void spillFullTail() {
+      if (job.tail.size() > TAIL_BYTES) {
+        write(job.segments, job.tail.reader());
         job.segments++;
         job.tail = new Out(0);
       }
     }
 
-    private void write(int number, byte[] segment) {
-      store.set(key(number), Table.value().bytes(segment).toBytes(), number < job.segments);
+    private void write(int number, In segment) {
+      store.set(key(number), Table.valueOf(segment), number < job.segments);
     }
 
     private void keepSegments(int count) {

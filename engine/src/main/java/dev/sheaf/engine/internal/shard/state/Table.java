@@ -62,7 +62,9 @@ public enum Table {
   /** Serial: what is known of a record that was set aside. */
   ASIDE('A'),
   /** Serial, number: a part of that record. */
-  ASIDE_PART('V');
+  ASIDE_PART('V'),
+  /** Number: a page of the journal. With no number: the first page that is in force. */
+  JOURNAL('I');
 
   private final char letter;
 
@@ -75,12 +77,12 @@ public enum Table {
   }
 
   public byte[] key(long serial) {
-    return key().fixed(serial).toBytes();
+    return new Out(9).number(letter).fixed(serial).end();
   }
 
   /**
-   * Whether {@link Census} counts the entry. It leaves out the count's own entry, and the large or
-   * numerous ones that come and go with a counted one.
+   * Whether {@link Census} counts the entry. It leaves out the count's own entry, the journal, and
+   * the large or numerous ones that come and go with a counted one.
    */
   public static boolean isCounted(byte[] key) {
     return !(COUNTERS.holds(key)
@@ -88,7 +90,15 @@ public enum Table {
         || ERROR.holds(key)
         || TRACES.holds(key)
         || EXPIRING.holds(key)
-        || ASIDE_PART.holds(key));
+        || ASIDE_PART.holds(key)
+        || JOURNAL.holds(key));
+  }
+
+  /**
+   * Whether the entry is sure to outlast a page of the journal, and so would gain nothing there.
+   */
+  public static boolean isLasting(byte[] key) {
+    return EXPIRING.holds(key) || EXPIRY.holds(key) || ASIDE.holds(key) || ASIDE_PART.holds(key);
   }
 
   boolean holds(byte[] key) {
@@ -97,7 +107,13 @@ public enum Table {
 
   /** A value with tagged fields. */
   static byte[] encode(Object fields) {
-    return value().raw(Tagged.write(fields)).toBytes();
+    return Tagged.write(fields, value()).end();
+  }
+
+  /** A value that is one run of bytes. */
+  static byte[] valueOf(In bytes) {
+    int size = bytes.remaining();
+    return value().reserve(Out.sizeOf(size) + size).number(size).raw(bytes).end();
   }
 
   /** Reads what {@link #encode} wrote, or with {@code firstVersion} what release 0.1.0 wrote. */
@@ -108,7 +124,7 @@ public enum Table {
 
   /** Starts a value that is one number or one run of bytes. Those are alike in all versions. */
   public static Out value() {
-    return new Out().number(Versioned.STORE.current());
+    return new Out(1).number(Versioned.STORE.current());
   }
 
   /** The value of an entry that has all its data in its key. */

@@ -112,7 +112,11 @@ public final class TimeIndex {
   }
 
   void add(Entry entry) {
-    SerialPages.set(store, setOf(entry), entry.serial, true);
+    if (hasNoneInPageOf(entry)) {
+      SerialPages.begin(store, setOf(entry), entry.serial);
+    } else {
+      SerialPages.set(store, setOf(entry), entry.serial, true);
+    }
     if (entry.compareTo(frontier) <= 0) {
       head.add(entry);
       while (head.size() > capacity.getAsInt()) {
@@ -125,6 +129,16 @@ public final class TimeIndex {
   void remove(Entry entry) {
     SerialPages.set(store, setOf(entry), entry.serial, false);
     head.remove(entry);
+  }
+
+  /** False if it would have to ask the store. */
+  private boolean hasNoneInPageOf(Entry entry) {
+    Entry last = new Entry(entry.at, SerialPages.highest(entry.serial));
+    if (last.compareTo(frontier) > 0) {
+      return false;
+    }
+    Entry near = head.floor(last);
+    return near == null || near.at != entry.at || near.serial < SerialPages.lowest(entry.serial);
   }
 
   /** The jobs that have the entry's time. */

@@ -75,7 +75,7 @@ public final class V1Workers {
   /**
    * The mail with only the ids of its jobs, and then {@code message}, which release 0.1.0 ignores.
    */
-  public static byte[] cover(Mail mail, byte[] message) {
+  public static byte[] cover(Mail mail, In message) {
     Out cover =
         write(
             mail,
@@ -83,7 +83,8 @@ public final class V1Workers {
               V1Values.writeId(out, job.id());
               out.raw(BLANK_JOB);
             });
-    return Frame.end(cover.bytes(message));
+    int size = message.remaining();
+    return Frame.end(cover.number(size).reserve(size + Frame.TRAILER).raw(message));
   }
 
   private static Out write(Mail mail, BiConsumer<Out, JobView> job) {

@@ -180,7 +180,7 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
     handBack(job -> true);
     reader.end();
     lastFrameHasLeft();
-    return request(new Demand(0, 0, 0, 0), now);
+    return request(new Demand(0, 0, 0, 0, 0), now);
   }
 
   boolean isGone() {
@@ -200,7 +200,7 @@ final class HttpWorkerSession extends LeaseBook<StreamedJob> {
     int window = Math.max(1, Math.min(MAX_WINDOW, WINDOW_BYTES / largestRecent));
     int idle = blocked ? 0 : Math.min(window, prefetch - jobs.size());
     return new Demand(
-        prefetch, idle, 0, idle > 0 && pending == null && fetches.hasRoom(now) ? 1 : 0);
+        prefetch, idle, 0, idle > 0 && pending == null && fetches.hasRoom(now) ? 1 : 0, 0);
   }
 
   @Override

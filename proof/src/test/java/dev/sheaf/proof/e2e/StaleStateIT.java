@@ -46,6 +46,8 @@ class StaleStateIT {
     Launched first = serve("stopped");
     List<Receipt> old =
         sheaf.submitAll(Stream.of("a", "b", "c").map(name -> Enqueue.of("t", name)));
+    // Until then they are only in the journal.
+    eventually().pollInterval(Duration.ofSeconds(1)).until(() -> changelogKnows(old.get(2)));
     first.terminate().exitsWith(0);
     for (String copy : List.of("killed", "standby")) {
       new Launched(folder, Map.of(), List.of("cp", "-R", "stopped", copy)).exitsWith(0);

@@ -41,7 +41,9 @@ class StandbyIT {
       Connection connection =
           sheaf.connection().properties(Map.of("acceptable.recovery.lag", ACCEPTABLE_LAG));
       Service first = sheaf.own(serve(connection, new SimpleMeterRegistry()));
-      sheaf.submitAll(IntStream.range(0, 1_000).mapToObj(i -> Enqueue.of("t", i)));
+      // Each idempotency key is a record of the changelog, where the jobs share a few.
+      sheaf.submitAll(
+          IntStream.range(0, 1_000).mapToObj(i -> Enqueue.of("t", i).idempotencyKey("key " + i)));
       eventually().untilAsserted(() -> assertThat(first.whyNotCaughtUp()).isEmpty());
 
       MeterRegistry meters = new SimpleMeterRegistry();

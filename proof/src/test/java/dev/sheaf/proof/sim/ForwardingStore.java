@@ -32,6 +32,11 @@ class ForwardingStore implements Store {
   }
 
   @Override
+  public boolean isKnownStale() {
+    return store.isKnownStale();
+  }
+
+  @Override
   public void scan(
       byte[] low, byte[] high, boolean descending, BiPredicate<byte[], byte[]> visitor) {
     store.scan(low, high, descending, visitor);

@@ -108,6 +108,16 @@ final class PlantedBugs {
       public boolean trustsAnyCopy() {
         return true;
       }
+
+      @Override
+      public Store store(Store store) {
+        return new ForwardingStore(store) {
+          @Override
+          public boolean isKnownStale() {
+            return false;
+          }
+        };
+      }
     };
   }
 

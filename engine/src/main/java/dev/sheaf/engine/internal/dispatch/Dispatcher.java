@@ -230,6 +230,7 @@ public final class Dispatcher implements Stage {
     worker.request = request;
     worker.requestedAt = requestedAt;
     worker.heardAt = now;
+    worker.owesWord = false;
     worker.unseen.removeIf(
         grant -> {
           long seen = request.seenGrants().getOrDefault(grant.shard().number, 0L);

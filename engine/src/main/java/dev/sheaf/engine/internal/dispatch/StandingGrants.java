@@ -2,12 +2,12 @@ package dev.sheaf.engine.internal.dispatch;
 
 import dev.sheaf.protocol.internal.wire.Versioned;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -58,6 +58,7 @@ final class StandingGrants {
   private final BiConsumer<ShardBook, Grant> sender;
   private final Map<String, Watched> queues = new LinkedHashMap<>();
   private long dueAt = Long.MAX_VALUE;
+  private long stood;
 
   StandingGrants(List<ShardBook> shards, FlowControl flow, BiConsumer<ShardBook, Grant> sender) {
     this.shards = shards;
@@ -77,7 +78,8 @@ final class StandingGrants {
       Watched queue = queues.computeIfAbsent(supply.queue(), unused -> new Watched(shards.size()));
       queue.activeAt = now;
       Stand stand = queue.stands[shard.number];
-      if (stand != null) {
+      if (stand != null && !stand.maybeUsed) {
+        stand.worker.owesWord |= stand.worker.request.equals(stand.request);
         queue.stands[shard.number] = new Stand(stand.worker, stand.request, stand.sentAt, true);
       }
     }
@@ -96,7 +98,9 @@ final class StandingGrants {
     Map<WorkerBook, Integer> room = new LinkedHashMap<>();
     for (WorkerBook worker : any ? reachable.get() : List.<WorkerBook>of()) {
       WorkRequest request = worker.request;
-      if (request.idle() > 0 && request.worker().protocol() > Versioned.FIRST) {
+      if (request.idle() > 0
+          && request.ahead() > 0
+          && request.worker().protocol() > Versioned.FIRST) {
         room.put(worker, request.ahead());
       }
     }
@@ -136,20 +140,27 @@ final class StandingGrants {
 
   /** The idle workers take turns, shard by shard. */
   private void renew(String name, Watched queue, Map<WorkerBook, Integer> room, long now) {
-    Deque<WorkerBook> idle = null;
+    List<WorkerBook> idle = null;
     for (ShardBook shard : shards) {
       Stand old = queue.stands[shard.number];
       if (shard.silent || (old != null && !old.maybeUsed && isOfThisSecond(old.sentAt, now))) {
         continue;
       }
-      idle = idle != null ? idle : idleFor(name, room);
-      WorkerBook worker = old != null ? old.worker : idle.poll();
-      if (worker == null || worker.request.idle() <= worker.expected()) {
+      idle = idle != null ? idle : idleFor(name, room.keySet());
+      WorkerBook holder = old == null ? null : old.worker;
+      WorkerBook worker =
+          idle.stream()
+              .filter(each -> each.equals(holder) || room.getOrDefault(each, 0) > 0)
+              .min(Comparator.comparingLong(each -> each.lastStood))
+              .orElse(null);
+      if (worker == null) {
         continue;
       }
-      if (old == null && room.merge(worker, -1, Integer::sum) > 0) {
-        idle.add(worker);
+      if (holder != null) {
+        room.merge(holder, 1, Integer::sum);
       }
+      room.merge(worker, -1, Integer::sum);
+      worker.lastStood = ++stood;
       queue.stands[shard.number] = new Stand(worker, worker.request, now, false);
       sender.accept(shard, Grant.standing(worker.request, name, 1, worker.askedAt(now)));
     }
@@ -161,18 +172,12 @@ final class StandingGrants {
   }
 
   /** A slot that the matching has left idle shows that the queue has nothing on offer. */
-  private static Deque<WorkerBook> idleFor(String queue, Map<WorkerBook, Integer> room) {
-    Deque<WorkerBook> idle = new ArrayDeque<>();
-    room.forEach(
-        (worker, jobs) -> {
-          List<String> taken = worker.request.queues();
-          if (jobs > 0
-              && worker.request.idle() > worker.expected()
-              && (taken.isEmpty() || taken.contains(queue))) {
-            idle.add(worker);
-          }
-        });
-    return idle;
+  private static List<WorkerBook> idleFor(String queue, Set<WorkerBook> workers) {
+    return workers.stream()
+        .filter(worker -> !worker.owesWord && worker.request.idle() > worker.expected())
+        .filter(
+            worker -> worker.request.queues().isEmpty() || worker.request.queues().contains(queue))
+        .toList();
   }
 
   private static boolean hasNone(Watched queue) {

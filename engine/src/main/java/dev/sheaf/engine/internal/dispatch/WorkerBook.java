@@ -20,6 +20,12 @@ final class WorkerBook {
   /** The id of its last grant. The worker that has waited longest for one goes first. */
   long lastServed;
 
+  /** Whether a standing grant may have given it a job since {@link #request}. */
+  boolean owesWord;
+
+  /** Rises with each standing grant. The worker that has waited longest for one goes first. */
+  long lastStood;
+
   WorkerBook(WorkRequest request) {
     this.request = request;
   }

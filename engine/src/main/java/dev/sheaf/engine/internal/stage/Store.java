@@ -16,6 +16,11 @@ public interface Store {
 
   void delete(byte[] key);
 
+  /** Whether it has itself found that it missed a deletion. False proves nothing. */
+  default boolean isKnownStale() {
+    return false;
+  }
+
   /**
    * Visits the entries from {@code low} to {@code high}, both inclusive, for as long as the visitor
    * returns true. Both are of one table. The visitor must not write.

@@ -10,6 +10,8 @@ import dev.sheaf.engine.internal.memory.MemoryService;
 import dev.sheaf.engine.internal.stage.Input;
 import dev.sheaf.engine.internal.stage.Layout;
 import dev.sheaf.engine.internal.stage.RecordingOutlet;
+import dev.sheaf.protocol.internal.wire.WorkRequest;
+import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,21 @@ class DispatcherTest {
     offer(1, 0, 20, 30);
     ask(7, 3, Map.of());
     assertThat(run(10)).containsExactly("1 from shard 0 to 7", "2 from shard 1 to 7");
+  }
+
+  @Test
+  void grantHasTheBytesThatItsWorkerAllows() {
+    offer(0, 0, 10);
+    offer(1, 0, 20);
+    WorkRequest request =
+        new WorkRequest(
+            new WorkerId(7, 0), "default", 0, List.of(), 1, 1, 0, 0, false, Map.of(), 0, 512);
+    receive(TOPICS.leases(), request.encode());
+    run(10);
+
+    assertThat(outlet.sentTo(TOPICS.grants()))
+        .map(sent -> Grant.decode(sent.value()).jobBytes())
+        .containsExactly(512);
   }
 
   @Test

@@ -58,11 +58,33 @@ class StandingGrantsTest {
   }
 
   @Test
-  void shardThatMayHaveUsedItsGrantGetsAnother() {
+  void shardThatMayHaveUsedItsGrantGetsAnotherOnceTheWorkerShowsThatItLives() {
     stand();
     offer(1, 1, null);
+    assertThat(run(100)).isEmpty();
+    ask(WORKER, 4, 4, 9);
 
     assertThat(run(20)).containsExactly("1 at shard 1 for 7");
+  }
+
+  @Test
+  void workerThatHasGoneSilentDrawsNoMoreJobs() {
+    stand();
+    ask(new WorkerId(8, 0), 4, 4, 9);
+
+    for (int job = 0; job < 3; job++) {
+      offer(1, 1, null);
+      ask(new WorkerId(8, 0), 4, 4, 9);
+      assertThat(run(20)).containsExactly("1 at shard 1 for 8");
+    }
+  }
+
+  @Test
+  void renewalSharesThemWithAWorkerThatCameLater() {
+    stand();
+    ask(new WorkerId(8, 0), 4, 4, 9);
+
+    assertThat(run(1_100)).containsExactly("1 at shard 0 for 8", "1 at shard 1 for 7");
   }
 
   @Test

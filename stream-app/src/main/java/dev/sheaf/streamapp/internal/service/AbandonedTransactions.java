@@ -2,6 +2,7 @@ package dev.sheaf.streamapp.internal.service;
 
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -10,6 +11,7 @@ import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.GroupState;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,7 +33,7 @@ final class AbandonedTransactions {
   private final KafkaClients kafka;
   private final Admin admin;
   private Set<String> suspects = Set.of();
-  private volatile long watchUntil = System.nanoTime();
+  private volatile long rebalancedAt = System.nanoTime() - WATCH.toNanos();
 
   AbandonedTransactions(KafkaClients kafka, Admin admin) {
     this.kafka = kafka;
@@ -39,7 +41,7 @@ final class AbandonedTransactions {
   }
 
   void rebalancing() {
-    watchUntil = System.nanoTime() + WATCH.toNanos();
+    rebalancedAt = System.nanoTime();
   }
 
   /**
@@ -49,7 +51,8 @@ final class AbandonedTransactions {
   void abort() {
     Set<String> earlier = suspects;
     suspects = Set.of();
-    Set<String> old = System.nanoTime() - watchUntil < 0 ? old() : Set.of();
+    Duration age = leastAge(Duration.ofNanos(System.nanoTime() - rebalancedAt));
+    Set<String> old = age == null ? Set.of() : olderThan(age);
     if (old.isEmpty() || !isGroupStable()) {
       return;
     }
@@ -61,12 +64,22 @@ final class AbandonedTransactions {
     }
   }
 
+  /**
+   * How old a transaction must be, this long after a rebalance began; null once the watch is over.
+   * One that began since then is a live instance's, however slowly that is starting its shards.
+   */
+  static @Nullable Duration leastAge(Duration sinceRebalance) {
+    return sinceRebalance.compareTo(WATCH) >= 0
+        ? null
+        : Collections.max(List.of(ABANDONED, sinceRebalance));
+  }
+
   /** By the broker's clock. */
-  private Set<String> old() {
+  private Set<String> olderThan(Duration age) {
     ListTransactionsOptions open =
         new ListTransactionsOptions()
             .filterStates(List.of(TransactionState.ONGOING))
-            .filterOnDuration(ABANDONED.toMillis());
+            .filterOnDuration(age.toMillis());
     return kafka.await(admin.listTransactions(open).all()).stream()
         .map(TransactionListing::transactionalId)
         .filter(this::isOurs)

@@ -43,6 +43,8 @@ public final class StreamsSettings {
     defaults.put(StreamsConfig.consumerPrefix(ConsumerConfig.METADATA_MAX_AGE_CONFIG), 10_000);
     // Records leave while the thread works on, so that a commit has few to wait for.
     defaults.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
+    // Fewer than Kafka allows, since a record may be a page of the journal.
+    defaults.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, 2_000);
     defaults.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     defaults.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
     defaults.put(StreamsConfig.LOG_SUMMARY_INTERVAL_MS_CONFIG, -1);

@@ -73,6 +73,9 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
   private int mailbox = WorkRequest.NO_MAILBOX;
   private @Nullable WorkRequest lastRequest;
 
+  /** After a standing grant's job, the dispatcher waits for a sign of life. */
+  private boolean owesWord;
+
   /** All but {@code outbox} go into each {@link WorkRequest} as they are. */
   protected LeaseBook(
       WorkerId id, String pool, List<String> queues, boolean wantsEndings, Outbox outbox) {
@@ -119,7 +122,9 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
     if (!(mail instanceof Mail.Delivery delivery) || (ours && !isFirstReading(delivery, now))) {
       return;
     }
-    if (ours && delivery.grant() != Mail.STANDING) {
+    if (ours && delivery.grant() == Mail.STANDING) {
+      owesWord = true;
+    } else if (ours) {
       lastGrantByShard.put(delivery.shard(), delivery.grant());
     }
     List<Mail.Leased> jobs =
@@ -150,10 +155,14 @@ public abstract class LeaseBook<L extends HeldLease> implements Bookkeeping {
       return List.of();
     }
     WorkRequest next = request(demand(now), now);
-    if (last != null && now - last.sentAt() < WorkRequest.REPEAT_MS && next.asksTheSameAs(last)) {
+    if (last != null
+        && !owesWord
+        && now - last.sentAt() < WorkRequest.REPEAT_MS
+        && next.asksTheSameAs(last)) {
       return List.of();
     }
     lastRequest = next;
+    owesWord = false;
     return List.of(next);
   }
 

@@ -153,11 +153,12 @@ class SlotsTest {
   }
 
   @Test
-  void standingDeliveryDoesNotUnsayTheGrantsThatWereSeen() {
-    long grant = deliver(100, 1).grant();
+  void standingDeliveryIsAnsweredAndDoesNotUnsayTheGrantsThatWereSeen() {
+    long grant = deliver(100, 1, 3).grant();
+    slots.takeRequests(50);
     slots.receive(new Mail.Delivery(ME, 0, Mail.STANDING, 0, List.of(job(2, false))), 100);
 
-    assertThat(store(100)).containsOnlyKeys(1L, 2L);
+    assertThat(store(100)).containsOnlyKeys(1L, 2L, 3L);
     assertThat(slots.takeRequests(100).get(0).seenGrants()).isEqualTo(Map.of(0, grant));
   }
 

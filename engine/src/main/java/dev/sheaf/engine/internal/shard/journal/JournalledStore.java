@@ -9,10 +9,8 @@ import dev.sheaf.engine.internal.stage.Store;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import dev.sheaf.protocol.internal.wire.Versioned;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.List;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +50,7 @@ public final class JournalledStore implements Store {
   private long storedStart;
   private long second;
 
-  /** Pages before {@link #storedStart}, in a copy that has missed their deletion. */
-  private final List<byte[]> leftOver = new ArrayList<>();
+  private boolean hasRetiredPage;
 
   /** Release 0.1.0 would ignore pages, so there are none until the store is one that it refuses. */
   private boolean journalling;
@@ -104,6 +101,11 @@ public final class JournalledStore implements Store {
     recent.scan(low, high, descending, visitor);
   }
 
+  @Override
+  public boolean isKnownStale() {
+    return hasRetiredPage;
+  }
+
   /** Retires a slice of the old pages. Returns whether there were any. */
   public boolean tick(long now) {
     second = now / 1_000;
@@ -126,8 +128,6 @@ public final class JournalledStore implements Store {
       storedStart = start;
       store.put(START, Table.value().number(start).toBytes());
     }
-    leftOver.forEach(store::delete);
-    leftOver.clear();
     journalling = journalling || hasCurrentCounters();
   }
 
@@ -140,7 +140,8 @@ public final class JournalledStore implements Store {
         (key, value) -> {
           long number = Table.numberFromEnd(key, 0);
           if (number < storedStart) {
-            return leftOver.add(key);
+            hasRetiredPage = true;
+            return true;
           }
           if (number != pageNumber) {
             throw new MalformedException("page " + pageNumber + " of the journal is missing");

@@ -35,6 +35,7 @@ public final class Census {
   private final BufferedStore store;
   private final ShardCounters counters;
   private final boolean trusted;
+  private final boolean stale;
   private final ArrayDeque<Table> tables = new ArrayDeque<>();
   private byte @Nullable [] resumeAt;
   private long found;
@@ -49,6 +50,7 @@ public final class Census {
     this.store = new BufferedStore(copy);
     this.counters = new ShardCounters(store, shards);
     this.trusted = trusted;
+    this.stale = copy.isKnownStale();
     // By letter, so that the blocked jobs' index is cleared before the jobs fill it again.
     Stream.of(Table.values())
         .filter(table -> Table.isCounted(table.key().toBytes()))
@@ -77,7 +79,7 @@ public final class Census {
       count(tables.element());
     }
     boolean uncounted = counters.entries() == ShardCounters.UNCOUNTED;
-    if (!trusted && found > Math.max(0, counters.entries())) {
+    if (!trusted && (stale || found > Math.max(0, counters.entries()))) {
       return Finding.DOUBTFUL;
     }
     if (!tables.isEmpty()) {

@@ -83,7 +83,7 @@ class JournalledStoreTest {
   }
 
   @Test
-  void pageWhoseDeletionWasMissedBringsNothingBack() {
+  void pageWhoseDeletionWasMissedBringsNothingBackAndCondemnsTheCopy() {
     store.insert(JOB, VALUE);
     store.beforeCommit(now);
     byte[] page = disk.get(Table.JOURNAL.key(0));
@@ -91,12 +91,13 @@ class JournalledStoreTest {
     store.delete(JOB);
     store.beforeCommit(now);
 
+    restart(1 << 20);
+    assertThat(store.isKnownStale()).isFalse();
     disk.put(Table.JOURNAL.key(0), page);
     restart(1 << 20);
 
     assertThat(store.get(JOB)).isNull();
-    store.beforeCommit(now);
-    assertThat(disk.get(Table.JOURNAL.key(0))).isNull();
+    assertThat(store.isKnownStale()).isTrue();
   }
 
   /** No count can show this one, since the new entry hides it. */

@@ -79,11 +79,16 @@ final class CommitPace {
    */
   boolean allowsCommit(long now) {
     endCommit(now);
-    boolean behind =
-        Math.abs(now - lateRecordAt) <= BEHIND_MS && Math.abs(now - busyAt) <= DRAINED_MS;
     long gap =
         Math.abs(now - freshEnqueueAt) <= FRESH_HOLDS_MS ? GAP_BESIDE_FRESH_MS : GAP_WHEN_BEHIND_MS;
-    return Math.abs(now - committedAt) >= gap || (!behind && !hasRecordsAtHand());
+    return Math.abs(now - committedAt) >= gap || isCaughtUp(now);
+  }
+
+  /** Whether to wait for more records before a commit would gain nothing. */
+  boolean isCaughtUp(long now) {
+    boolean behind =
+        Math.abs(now - lateRecordAt) <= BEHIND_MS && Math.abs(now - busyAt) <= DRAINED_MS;
+    return !behind && !hasRecordsAtHand();
   }
 
   boolean hasRecordsAtHand() {

@@ -158,6 +158,10 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       }
       thread.turns.processed(gate, now, after);
       commitWanted |= stage.wantsCommitAfterInput();
+      // If the next tick is not yet due, Streams would first wait in a poll.
+      if (commitWanted && !gate.hasRecords() && thread.pace.isCaughtUp(after)) {
+        commitAll();
+      }
     }
 
     /** Stamped with the wall clock, never the input's time: retention reads this timestamp. */
@@ -220,11 +224,14 @@ final class StageProcessor implements Processor<byte[], byte[], Address, byte[]>
       // After a long lap the thread must poll first. A commit would let the tasks take records
       // again, so it has to wait.
       if (!thread.endLapIfLong() && thread.pace.allowsCommit(now) && commitWanted) {
-        // Streams waits for Kafka after each task's hook. If all tasks write now, they share one
-        // wait.
-        thread.hooks.forEach(CommitHook::run);
-        askForCommit();
+        commitAll();
       }
+    }
+
+    /** Streams waits for Kafka after each task's hook. If all write now, they share one wait. */
+    private void commitAll() {
+      thread.hooks.forEach(CommitHook::run);
+      askForCommit();
     }
 
     private void tickStage(long now) {

@@ -1,5 +1,6 @@
 package dev.sheaf.streamapp.internal.valve;
 
+import dev.sheaf.protocol.internal.wire.Caller;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ final class HeldRecords {
   private final ArrayDeque<ConsumerRecord<byte[], byte[]>> records = new ArrayDeque<>();
   private OffsetAndMetadata end;
   private long bytes;
+  private int awaited;
 
   HeldRecords(OffsetAndMetadata end) {
     this.end = end;
@@ -32,6 +34,7 @@ final class HeldRecords {
       }
       records.add(record);
       bytes += bytesOf(record);
+      awaited += hasCaller(record) ? 1 : 0;
     }
     end = next;
     return true;
@@ -42,6 +45,7 @@ final class HeldRecords {
     while (taken.size() < count) {
       ConsumerRecord<byte[], byte[]> record = records.remove();
       bytes -= bytesOf(record);
+      awaited -= awaited > 0 && hasCaller(record) ? 1 : 0;
       taken.add(record);
     }
     return taken;
@@ -62,6 +66,15 @@ final class HeldRecords {
 
   long bytes() {
     return bytes;
+  }
+
+  /** Whether the sender of one waits for a receipt. */
+  boolean isAwaited() {
+    return awaited > 0;
+  }
+
+  private static boolean hasCaller(ConsumerRecord<byte[], byte[]> record) {
+    return record.headers().lastHeader(Caller.HEADER) != null;
   }
 
   private static OffsetAndMetadata placeOf(ConsumerRecord<byte[], byte[]> record) {

@@ -34,10 +34,12 @@ public final class Valve {
 
   private final RouterShare routers;
 
+  private final Gathering gathering;
   private boolean leftOver;
 
   Valve(long now) {
     routers = new RouterShare(now);
+    gathering = new Gathering(now);
   }
 
   public static Valve ofThisThread() {
@@ -58,18 +60,21 @@ public final class Valve {
     return leftOver;
   }
 
-  /** Of the records that wait in each partition, how many to let through. */
+  /**
+   * Of the records that wait in each partition, how many to let through. They are {@code awaited}
+   * if the sender of one waits for its answer.
+   */
   Map<TopicPartition, Integer> portions(
-      Map<TopicPartition, Integer> waiting, boolean otherShardIsBehind, long now) {
+      Map<TopicPartition, Integer> waiting, boolean awaited, boolean otherShardIsBehind, long now) {
     long routersSpent = 0;
     double shardsWork = 0;
+    double routersWork = 0;
     for (Map.Entry<TopicPartition, Inlet> entry : inlets.entrySet()) {
       Inlet inlet = entry.getValue();
       long spent = inlet.settle();
-      shardsWork +=
-          inlet.kind == Inlet.Kind.ROUTED
-              ? inlet.nanosFor(waiting.getOrDefault(entry.getKey(), 0))
-              : 0;
+      double work = inlet.nanosFor(waiting.getOrDefault(entry.getKey(), 0));
+      shardsWork += inlet.kind == Inlet.Kind.ROUTED ? work : 0;
+      routersWork += inlet.kind == Inlet.Kind.ENQUEUE ? work : 0;
       routersSpent += inlet.kind == Inlet.Kind.ENQUEUE ? spent : 0;
     }
 
@@ -78,8 +83,13 @@ public final class Valve {
     leftOver |= share(Inlet.Kind.ROUTED, PORTION_NANOS, waiting, portions);
     boolean behind = otherShardIsBehind || shardsWork > BEHIND_NANOS;
     double allowance = routers.allowance(routersSpent, behind, now);
-    leftOver |=
-        share(Inlet.Kind.ENQUEUE, allowance, waiting, portions) && allowance >= WORTH_A_LAP_NANOS;
+    if (routersWork > 0 && (awaited || !gathering.holds(routersWork, now))) {
+      Map<TopicPartition, Integer> enqueues = new HashMap<>();
+      boolean anyLeft = share(Inlet.Kind.ENQUEUE, allowance, waiting, enqueues);
+      gathering.released(enqueues.values().stream().mapToInt(count -> count).sum(), anyLeft, now);
+      portions.putAll(enqueues);
+      leftOver |= anyLeft && allowance >= WORTH_A_LAP_NANOS;
+    }
     return portions;
   }
 

@@ -170,7 +170,11 @@ public final class ValveConsumer extends KafkaConsumer<byte[], byte[]> {
     Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> released = new HashMap<>();
     Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
     valve
-        .portions(waiting, shardIsBehind.getAsBoolean(), System.nanoTime())
+        .portions(
+            waiting,
+            held.values().stream().anyMatch(HeldRecords::isAwaited),
+            shardIsBehind.getAsBoolean(),
+            System.nanoTime())
         .forEach(
             (partition, count) -> {
               HeldRecords records = requireNonNull(held.get(partition));

@@ -33,6 +33,24 @@ class ValveTest {
   }
 
   @Test
+  void trickleOfEnqueuesGathersUnlessASenderWaitsOrTheyAreMany() {
+    TopicPartition enqueue = add("enqueue", Inlet.Kind.ENQUEUE, 0, MS / 100);
+    for (int i = 0; i < 20; i++) {
+      now += 100 * MS;
+      waiting.put(enqueue, 1);
+      assertThat(lap(false)).as("a lone one").containsKey(enqueue);
+    }
+    long start = now + 100 * MS;
+    assertThat(valve.portions(Map.of(enqueue, 9), false, false, start)).containsKey(enqueue);
+
+    assertThat(valve.portions(Map.of(enqueue, 9), false, false, start + 24 * MS)).isEmpty();
+    assertThat(valve.hasLeftOver()).isFalse();
+    assertThat(valve.portions(Map.of(enqueue, 9), false, false, start + 25 * MS)).isNotEmpty();
+    assertThat(valve.portions(Map.of(enqueue, 9), true, false, start + 26 * MS)).isNotEmpty();
+    assertThat(valve.portions(Map.of(enqueue, 200), false, false, start + 27 * MS)).isNotEmpty();
+  }
+
+  @Test
   void costlyPartitionsTakeTurnsAndAQuietOneGoesFirst() {
     List<TopicPartition> busy =
         IntStream.range(0, 8)
@@ -53,7 +71,9 @@ class ValveTest {
     TopicPartition starting = new TopicPartition("starting", 0);
     valve.add(starting, new Inlet(Inlet.Kind.CONTROL, () -> false));
 
-    assertThat(valve.portions(Map.of(starting, 1, new TopicPartition("unknown", 0), 1), false, 0))
+    assertThat(
+            valve.portions(
+                Map.of(starting, 1, new TopicPartition("unknown", 0), 1), false, false, 0))
         .isEmpty();
     assertThat(valve.hasLeftOver()).isFalse();
   }
@@ -90,7 +110,7 @@ class ValveTest {
   private Map<TopicPartition, Integer> lap(boolean behind) {
     now += MS / 10;
     waiting.values().removeIf(count -> count == 0);
-    Map<TopicPartition, Integer> portions = valve.portions(waiting, behind, now);
+    Map<TopicPartition, Integer> portions = valve.portions(waiting, false, behind, now);
     portions.forEach(
         (partition, count) -> {
           waiting.merge(partition, -count, Integer::sum);

@@ -48,6 +48,8 @@ class SpringExampleIT {
 
       Launched app = start(sheaf.connection().bootstrapServers());
       eventually().until(() -> database.rows() == 0);
+      // Two jobs run in no set order.
+      eventually().untilAsserted(() -> assertThat(app.out()).contains("one call for"));
       assertThat(call(app, "POST", "/follows/last").statusCode()).isEqualTo(200);
       eventually().untilAsserted(() -> assertThat(app.out()).containsPattern("call for .*last]"));
       assertThat(sheaf.metric("sheaf.enqueues", "outcome", "duplicate")).isEqualTo(3);

@@ -74,7 +74,7 @@ class ThisFormatTest {
   /** A type is written by other code once it has been written often. */
   @Test
   void bytesAreTheSameHoweverOftenTheyAreWritten() {
-    for (int round = 0; round < 210; round++) {
+    for (int round = 0; round < 1_010; round++) {
       StoredJobs.build();
       Messages.all();
     }

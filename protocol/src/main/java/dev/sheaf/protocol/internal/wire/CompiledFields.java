@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class CompiledFields extends BeanSerializerModifier {
   private static final long serialVersionUID = 1;
 
-  /** Composing takes milliseconds, which a short command should not spend. */
-  private static final int COMPILED_AFTER = 200;
+  /** Composing takes milliseconds, which a short command or a starting service should not spend. */
+  private static final int COMPILED_AFTER = 1_000;
 
   private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
   private static final MethodType WRITES =

@@ -22,9 +22,9 @@ final class CommitPace {
   /**
    * The shorter gap that applies while some partition's enqueues are fresh, that is, have no
    * backlog before them. Their jobs need four commits to start, and should not wait for others'
-   * backlog.
+   * backlog. A commit takes about twice as long again, since it writes what the gap has held back.
    */
-  private static final long GAP_BESIDE_FRESH_MS = 50;
+  private static final long GAP_BESIDE_FRESH_MS = 25;
 
   /** How long after a fresh enqueue the shorter gap applies. */
   private static final long FRESH_HOLDS_MS = 1_000;

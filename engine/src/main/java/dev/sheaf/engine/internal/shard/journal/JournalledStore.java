@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JournalledStore implements Store {
   private static final long KEPT_SECONDS = 30;
+
+  /** In a backlog a page would only be a second copy, so for this long no entry begins in one. */
+  private static final long BACKLOG_SECONDS = 2;
+
   private static final long MOST_HEAP_BYTES = 16 << 20;
   private static final int MOST_PAGE_BYTES = 128 << 10;
 
@@ -49,6 +53,11 @@ public final class JournalledStore implements Store {
   private long bytesOfPages;
   private long storedStart;
   private long second;
+
+  /**
+   * The last second in which a page had to make room, and nearly all that it had was still there.
+   */
+  private long backlogAt = Long.MIN_VALUE / 2;
 
   private boolean hasRetiredPage;
 
@@ -113,7 +122,8 @@ public final class JournalledStore implements Store {
     while (retired < MOST_PAGE_BYTES
         && !pages.isEmpty()
         && Math.abs(second - pages.element().second) > KEPT_SECONDS) {
-      retired += retire();
+      retired += pages.element().bytes;
+      retire();
     }
     return retired > 0;
   }
@@ -155,7 +165,9 @@ public final class JournalledStore implements Store {
 
   private void write(byte[] key, byte[] value, boolean absent) {
     Overlay.Write write = recent.find(key);
-    if (!journalling || value.length > pageBytes || Table.isLasting(key)) {
+    boolean lasts =
+        Table.isLasting(key) || (write == null && Math.abs(second - backlogAt) < BACKLOG_SECONDS);
+    if (!journalling || value.length > pageBytes || lasts) {
       store.put(key, value);
       if (write != null) {
         forget(write);
@@ -192,21 +204,27 @@ public final class JournalledStore implements Store {
   private void makeRoom() {
     while (!pages.isEmpty()
         && (recent.heapBytes() > heapBytes || bytesOfPages > PAGES_TO_HEAP * heapBytes)) {
-      retire();
+      long text = pages.element().bytes - PAGE_BYTES;
+      if (4 * retire() > 3 * text) {
+        backlogAt = second;
+      }
     }
   }
 
-  /** Returns the size of the page. */
+  /** Returns the size of the entries that have outlasted the page. */
   private long retire() {
     Stored oldest = pages.remove();
     bytesOfPages -= oldest.bytes;
     store.delete(Table.JOURNAL.key(oldest.number));
+    long outlasting = 0;
     while (!recent.all().isEmpty()) {
       Overlay.Write write = recent.all().iterator().next();
       if (write.firstPage > oldest.number) {
         break;
       }
-      store.put(write.key, requireNonNull(write.value()));
+      byte[] value = requireNonNull(write.value());
+      store.put(write.key, value);
+      outlasting += (long) write.key.length + value.length;
       recent.remove(write);
       if (write.lastPage > oldest.number) {
         page.settled(write.key);
@@ -215,7 +233,7 @@ public final class JournalledStore implements Store {
     if (page.size() > pageBytes) {
       turnPage();
     }
-    return oldest.bytes;
+    return outlasting;
   }
 
   private void turnPage() {

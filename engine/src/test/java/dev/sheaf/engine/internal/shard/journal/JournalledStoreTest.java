@@ -83,6 +83,18 @@ class JournalledStoreTest {
   }
 
   @Test
+  void backlogIsNotWrittenTwiceAndTheJournalResumesAfterIt() {
+    for (int serial = 2; serial < 1_000; serial++) {
+      store.insert(Table.JOB.key(serial), new byte[1_000]);
+    }
+    assertThat(disk.get(Table.JOB.key(999))).isNotNull();
+
+    store.beforeCommit(now += 2_000);
+    store.insert(JOB, VALUE);
+    assertThat(disk.get(JOB)).isNull();
+  }
+
+  @Test
   void pageWhoseDeletionWasMissedBringsNothingBackAndCondemnsTheCopy() {
     store.insert(JOB, VALUE);
     store.beforeCommit(now);

@@ -12,6 +12,14 @@ final class RouterShare {
   private static final long LONGEST_WAIT_NANOS = 25_000_000;
 
   private static final double GROWTH = 1.5;
+
+  /**
+   * The growth for a while after a shard was behind. The right share is then near, and word of too
+   * large a one takes some steps to come.
+   */
+  private static final double WARY_GROWTH = 1.07;
+
+  private static final long WARY_NANOS = 2_000_000_000;
   private static final double SHRINKAGE = 0.7;
 
   /** Even a shard that never catches up does not stop the others' enqueues. */
@@ -26,10 +34,12 @@ final class RouterShare {
   private long stepBegan;
   private long usedInStep;
   private boolean behindInStep;
+  private long behindAt;
 
   RouterShare(long now) {
     lastAt = now;
     stepBegan = now;
+    behindAt = now - WARY_NANOS;
   }
 
   /** Charges what the routers have spent, and returns what they may spend now. May be negative. */
@@ -42,10 +52,12 @@ final class RouterShare {
     behindInStep |= shardIsBehind;
     if (now - stepBegan >= STEP_NANOS) {
       double used = (double) usedInStep / (now - stepBegan);
+      behindAt = behindInStep ? now : behindAt;
+      double growth = now - behindAt < WARY_NANOS ? WARY_GROWTH : GROWTH;
       share =
           behindInStep
               ? Math.max(LEAST, share * SHRINKAGE)
-              : Math.min(Math.min(1, share * GROWTH), Math.max(AT_REST, 2 * used));
+              : Math.min(Math.min(1, share * growth), Math.max(AT_REST, 2 * used));
       stepBegan = now;
       usedInStep = 0;
       behindInStep = false;

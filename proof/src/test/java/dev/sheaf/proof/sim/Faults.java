@@ -60,8 +60,11 @@ final class Faults {
       case WORKER_CUT_OFF -> fleet.any().link.cut(millis);
       case WORKER_DRAIN -> fleet.any().drain();
       case GARBAGE -> writeGarbage();
-      case STALE_STATE -> moveShard(time.pick(cluster.shards), millis / 5);
-      case COMPACTION -> cluster.shards.forEach(this::compact);
+      case STALE_STATE -> moveShard(time.pick(cluster.shards), millis / 5, false);
+      case COMPACTION -> {
+        moveShard(time.pick(cluster.shards), millis / 5, true);
+        cluster.shards.forEach(this::compact);
+      }
       case THROWING_STAGES -> cluster.throwing.strike(until);
       case NEWER_MESSAGES -> writeNewerMessage();
       case STALE_RESULTS, KILLER_JOBS, DEAF_HANDLERS -> {} // These come with deliveries.
@@ -87,7 +90,7 @@ final class Faults {
   }
 
   /** Leaves a copy of the shard behind, and takes the shard back to it a while later. */
-  private void moveShard(Task shard, long downMs) {
+  private void moveShard(Task shard, long downMs, boolean compacts) {
     if (shard.store.hasCopyLeftBehind()) {
       return;
     }
@@ -96,6 +99,9 @@ final class Faults {
         time.between(1_000, 15_000),
         () -> {
           stop(cluster.instances.stream().filter(each -> each.runs(shard)).toList(), 0, downMs);
+          if (compacts) {
+            compact(shard);
+          }
           shard.store.returnToOldCopy();
         });
   }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Shows that each checker can fail: a bug is planted around the real stages, and must be found. */
 class PlantedBugsTest {
-  private static final int SEEDS = 60;
+  private static final int SEEDS = 200;
 
   @Test
   void conservationCatchesAShardThatDropsARecord() {

@@ -14,8 +14,8 @@ final class RouterShare {
   private static final double GROWTH = 1.5;
 
   /**
-   * The growth for a while after a shard was behind. The right share is then near, and word of too
-   * large a one takes some steps to come.
+   * The growth near a share that has lately put a shard behind, since word of too large a one takes
+   * some steps to come.
    */
   private static final double WARY_GROWTH = 1.07;
 
@@ -35,6 +35,8 @@ final class RouterShare {
   private long usedInStep;
   private boolean behindInStep;
   private long behindAt;
+  private boolean wasBehind;
+  private double safeShare;
 
   RouterShare(long now) {
     lastAt = now;
@@ -52,12 +54,17 @@ final class RouterShare {
     behindInStep |= shardIsBehind;
     if (now - stepBegan >= STEP_NANOS) {
       double used = (double) usedInStep / (now - stepBegan);
-      behindAt = behindInStep ? now : behindAt;
-      double growth = now - behindAt < WARY_NANOS ? WARY_GROWTH : GROWTH;
+      if (behindInStep) {
+        safeShare = wasBehind ? safeShare : SHRINKAGE * Math.min(share, used);
+        behindAt = now;
+      }
+      wasBehind = behindInStep;
+      double quickUpTo = now - behindAt < WARY_NANOS ? safeShare : 1;
+      double grown = Math.max(share * WARY_GROWTH, Math.min(share * GROWTH, quickUpTo));
       share =
           behindInStep
               ? Math.max(LEAST, share * SHRINKAGE)
-              : Math.min(Math.min(1, share * growth), Math.max(AT_REST, 2 * used));
+              : Math.min(Math.min(1, grown), Math.max(AT_REST, 2 * used));
       stepBegan = now;
       usedInStep = 0;
       behindInStep = false;

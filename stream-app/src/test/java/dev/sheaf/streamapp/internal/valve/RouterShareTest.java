@@ -12,14 +12,14 @@ class RouterShareTest {
   private long spent;
 
   @Test
-  void growsQuicklyFromRestAndWarilyAfterAShardWasBehind() {
+  void growsQuicklyButWarilyNearAShareThatPutAShardBehind() {
     run(1_000, false);
     assertThat(run(100, false)).isGreaterThan(0.9);
 
     run(600, true);
-    double shrunk = run(100, false);
-    run(400, false);
-    assertThat(run(100, false)).isBetween(shrunk, 1.6 * shrunk);
+    assertThat(run(100, false)).isLessThan(0.2);
+    run(600, false);
+    assertThat(run(100, false)).isBetween(0.6, 0.9);
 
     run(2_500, false);
     assertThat(run(100, false)).isGreaterThan(0.9);

@@ -14,12 +14,13 @@ final class RouterShare {
   private static final double GROWTH = 1.5;
 
   /**
-   * The growth near a share that has lately put a shard behind, since word of too large a one takes
-   * some steps to come.
+   * The growth near a share that has lately put a shard behind again, since word of too large a one
+   * takes some steps to come.
    */
   private static final double WARY_GROWTH = 1.07;
 
   private static final long WARY_NANOS = 2_000_000_000;
+  private static final long AGAIN_NANOS = 10_000_000_000L;
   private static final double SHRINKAGE = 0.7;
 
   /** Even a shard that never catches up does not stop the others' enqueues. */
@@ -41,7 +42,7 @@ final class RouterShare {
   RouterShare(long now) {
     lastAt = now;
     stepBegan = now;
-    behindAt = now - WARY_NANOS;
+    behindAt = now - AGAIN_NANOS;
   }
 
   /** Charges what the routers have spent, and returns what they may spend now. May be negative. */
@@ -55,7 +56,10 @@ final class RouterShare {
     if (now - stepBegan >= STEP_NANOS) {
       double used = (double) usedInStep / (now - stepBegan);
       if (behindInStep) {
-        safeShare = wasBehind ? safeShare : SHRINKAGE * Math.min(share, used);
+        if (!wasBehind) {
+          // Once may be a cold start or a pause.
+          safeShare = now - behindAt < AGAIN_NANOS ? SHRINKAGE * Math.min(share, used) : 1;
+        }
         behindAt = now;
       }
       wasBehind = behindInStep;

@@ -12,9 +12,13 @@ class RouterShareTest {
   private long spent;
 
   @Test
-  void growsQuicklyButWarilyNearAShareThatPutAShardBehind() {
+  void growsQuicklyButWarilyNearAShareThatPutAShardBehindAgain() {
     run(1_000, false);
     assertThat(run(100, false)).isGreaterThan(0.9);
+
+    run(600, true);
+    run(700, false);
+    assertThat(run(100, false)).as("after the first time").isGreaterThan(0.9);
 
     run(600, true);
     assertThat(run(100, false)).isLessThan(0.2);

@@ -2,13 +2,13 @@ package dev.sheaf.proof.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.config.ConfigStore;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.protocol.internal.config.ConfigDocument;
 import dev.sheaf.streamapp.internal.source.SourceListing;
 import dev.sheaf.streamapp.internal.source.SourceStatus;
-import dev.sheaf.streamapp.internal.topics.TopicSetup;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -135,12 +135,8 @@ public final class SourceTopics implements AutoCloseable {
   /** The producer is made anew, since it remembers a topic as it was. */
   private void awaitPartitions(String topic, int partitions) {
     Sheaf.eventually()
-        .until(
-            () ->
-                new TopicSetup(kafka, admin)
-                        .visiblePartitions(List.of(topic))
-                        .getOrDefault(topic, 0)
-                    == partitions);
+        .ignoreException(SheafException.class)
+        .until(() -> kafka.partitions(topic) == partitions);
     producer.close(Duration.ZERO);
     producer = kafka.producer(Sheaf.PATIENCE);
   }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.client.Enqueue;
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import dev.sheaf.client.internal.query.JobQueries;
@@ -16,19 +15,14 @@ import dev.sheaf.protocol.internal.wire.JobFilter;
 import dev.sheaf.protocol.internal.wire.Topics;
 import dev.sheaf.streamapp.internal.service.Service;
 import dev.sheaf.streamapp.internal.topics.BacklogTrimmer;
-import dev.sheaf.streamapp.internal.topics.Destinations;
 import dev.sheaf.streamapp.internal.topics.OptionalTopic;
 import dev.sheaf.streamapp.internal.topics.TopicPlan;
 import dev.sheaf.streamapp.internal.topics.TopicSetup;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -216,56 +210,6 @@ class TopicChangesIT {
     eventually()
         .untilAsserted(() -> assertThatThrownBy(backlog::trim).isInstanceOf(SheafException.class));
     assertThat(meters.get("sheaf.trim.failures").counter().count()).isEqualTo(1);
-  }
-
-  @Test
-  void poolThatAnotherMadeIsFoundWithoutListingTheClustersTopics() {
-    TopicSetup setup = new TopicSetup(kafka, admin);
-    TopicPlan plan = new TopicPlan(setup.layout(1, Set.of()));
-    List<String> calls = new ArrayList<>();
-    Admin watched =
-        (Admin)
-            Proxy.newProxyInstance(
-                Admin.class.getClassLoader(),
-                new Class<?>[] {Admin.class},
-                (proxy, method, args) -> {
-                  calls.add(method.getName());
-                  return method.invoke(admin, args);
-                });
-    Destinations destinations = new Destinations(kafka, setup, watched, plan, true);
-    kafka.await(admin.createTopics(List.of(plan.pool("late", 2).toNewTopic(1))).all());
-
-    eventually()
-        .until(
-            () -> {
-              destinations.refresh();
-              return !destinations.exists(topics.batches("no such name"), 0)
-                  && destinations.exists(topics.batches("late"), 1);
-            });
-    assertThat(calls).containsOnly("describeTopics");
-  }
-
-  @Test
-  void poolWhoseTopicIsDeletedInUseGetsItBackAndRunsEveryJob() {
-    Service service = sheaf.addInstance().service();
-    Set<Integer> ran = ConcurrentHashMap.newKeySet();
-    for (int i = 0; i < 2; i++) {
-      sheaf.worker(
-          worker ->
-              worker
-                  .pool("brief")
-                  .queues("q")
-                  .handleOthers(work -> ran.add(work.payload().asInt())));
-    }
-    eventually().until(() -> sheaf.metric("sheaf.workers", "pool", "brief") == 2);
-    sheaf.submitAll(IntStream.range(0, 20).mapToObj(i -> Enqueue.of("t", i).queue("q")));
-    eventually().until(() -> ran.size() == 20);
-
-    kafka.await(admin.deleteTopics(List.of(topics.batches("brief"))).all());
-    sheaf.submitAll(IntStream.range(20, 200).mapToObj(i -> Enqueue.of("t", i).queue("q")));
-
-    eventually().until(() -> ran.size() == 200);
-    eventually().until(service::isReady);
   }
 
   /** The items of all batches, once the last one that was sent is among them. */

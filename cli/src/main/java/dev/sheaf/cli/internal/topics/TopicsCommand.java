@@ -144,7 +144,7 @@ public final class TopicsCommand implements Callable<Integer> {
 
   private int apply(TopicSetup setup, TopicPlan plan) throws IOException {
     List<String> names = plan.topics().stream().map(TopicSpec::name).toList();
-    Set<String> before = setup.visiblePartitions(names).keySet();
+    Set<String> before = setup.visible(names).keySet();
     List<String> problems = setup.check(plan, action == Action.create);
     if (problems.isEmpty() && mailboxes != null) {
       problems = setup.checkMailboxes(plan, action == Action.create);

@@ -55,7 +55,7 @@ public final class SegmentRoller {
   private long segmentMs() {
     String topic = offsets.kafka().topics().chunks();
     Config config =
-        new TopicSetup(offsets.kafka(), offsets.admin()).settings(List.of(topic)).get(topic);
+        new TopicSetup(offsets.kafka(), offsets.admin()).settings().of(List.of(topic)).get(topic);
     return Stream.of(TopicConfig.SEGMENT_MS_CONFIG, TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG)
         .flatMap(name -> Stream.ofNullable(config == null ? null : config.get(name)))
         .mapToLong(entry -> Long.parseLong(entry.value()))

@@ -31,7 +31,6 @@ public final class Destinations {
   private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private static final long LISTING_NANOS = TimeUnit.MINUTES.toNanos(1);
-  private static final long IN_USE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   private final KafkaClients kafka;
 
@@ -44,14 +43,13 @@ public final class Destinations {
   /** The number of workers in each pool that has too few mailboxes. */
   private final Map<String, Integer> wanted = new ConcurrentHashMap<>();
 
-  /** When a stream thread was last told that a topic exists. */
-  private final Map<String, Long> usedAt = new ConcurrentHashMap<>();
+  private final TopicsInUse inUse = new TopicsInUse();
 
   /** Topics that were needed since the last look, and were absent or too small. */
   private final Set<String> missed = ConcurrentHashMap.newKeySet();
 
   private final Set<String> warned = new HashSet<>();
-  private volatile Map<String, Integer> partitions = Map.of();
+  private volatile Map<String, SeenTopic> found = Map.of();
   private long listedAt;
   private volatile long refreshedAt;
 
@@ -75,21 +73,20 @@ public final class Destinations {
 
   /** As of the last refresh. If it does not, the next refresh asks about that topic. */
   public boolean exists(String topic, int partition) {
-    if (topic.equals(chunksName)) {
-      return partition < chunks.partitions();
-    }
-    boolean exists = partition < partitions.getOrDefault(topic, 0);
-    if (exists) {
-      usedAt.put(topic, System.nanoTime());
-    } else if (missed.size() < MAX_POOLS) {
+    SeenTopic seen = found.get(topic);
+    boolean isChunks = topic.equals(chunksName);
+    boolean exists =
+        isChunks ? partition < chunks.partitions() : seen != null && partition < seen.partitions();
+    if (exists && seen != null) {
+      inUse.use(topic, seen);
+    } else if (!isChunks && missed.size() < MAX_POOLS) {
       missed.add(topic);
     }
     return exists;
   }
 
   public void needMailboxes(String pool, int workers) {
-    if (workers > partitions.getOrDefault(kafka.topics().batches(pool), 0)
-        && wanted.size() < MAX_POOLS) {
+    if (workers > partitions(kafka.topics().batches(pool)) && wanted.size() < MAX_POOLS) {
       wanted.merge(pool, workers, Math::max);
     }
   }
@@ -104,12 +101,11 @@ public final class Destinations {
     if (missed.isEmpty() && wanted.isEmpty() && System.nanoTime() - refreshedAt < REFRESH_NANOS) {
       return;
     }
-    Map<String, Integer> before = partitions;
     Set<String> pools = new HashSet<>(wanted.keySet());
     pools.forEach(pool -> missed.add(kafka.topics().batches(pool)));
     // The limit on pools counts those that other instances have made, too.
     look(setup, mayCreate && !pools.isEmpty() && System.nanoTime() - listedAt > LISTING_NANOS);
-    pools.addAll(restorePoolsInUse(before));
+    inUse.restoreDeleted(found, this::restore);
     for (String pool : pools) {
       int workers = Math.min(MAX_MAILBOXES, requireNonNull(wanted.remove(pool)));
       provide(
@@ -120,56 +116,52 @@ public final class Destinations {
     plan.layout().directQueues().forEach(queue -> provide(plan.direct(queue), 1));
   }
 
-  /**
-   * Asks again for each pool's topic that was in use and has been deleted. Normally the dispatcher
-   * asks. But a send to that topic blocks its stream thread until the partition is back, and the
-   * dispatcher may be on that thread.
-   *
-   * @return the pools that are now wanted for that reason
-   */
-  private Set<String> restorePoolsInUse(Map<String, Integer> before) {
-    usedAt.values().removeIf(at -> System.nanoTime() - at > IN_USE_NANOS);
-    String prefix = kafka.topics().batches("");
-    Set<String> pools = new HashSet<>();
-    before.forEach(
-        (topic, count) -> {
-          if (topic.startsWith(prefix)
-              && usedAt.containsKey(topic)
-              && partitions.getOrDefault(topic, 0) < count) {
-            String pool = topic.substring(prefix.length());
-            wanted.merge(pool, count, Math::max);
-            pools.add(pool);
-          }
-        });
-    return pools;
+  /** Returns whether the topic is as it was. */
+  private boolean restore(String topic, int partitions) {
+    TopicSpec spec = plan.topic(topic, partitions);
+    return mayCreate
+        ? tryTo(() -> setup.restore(spec), spec, partitions)
+        : provide(spec, partitions);
   }
 
-  private void provide(TopicSpec spec, int needed) {
-    int existing = partitions.getOrDefault(spec.name(), 0);
+  /** Returns whether the topic has the partitions that are needed. */
+  private boolean provide(TopicSpec spec, int needed) {
+    int existing = partitions(spec.name());
     if (existing >= needed) {
-      return;
+      return true;
     }
-    if (!mayCreate
-        || (existing == 0
-            && partitions.size() >= MAX_POOLS + plan.layout().directQueues().size())) {
-      warnOnce(
-          spec,
-          needed,
-          mayCreate
-              ? "there are " + MAX_POOLS + " pools already"
-              : "the service may not create topics");
-      return;
+    if (!mayCreate) {
+      warnOnce(spec, needed, "the service may not create topics");
+      return false;
     }
+    if (existing > 0) {
+      return tryTo(() -> setup.grow(spec.name(), spec.partitions()), spec, needed);
+    }
+    if (isPool(spec.name()) && found.keySet().stream().filter(this::isPool).count() >= MAX_POOLS) {
+      warnOnce(spec, needed, "there are " + MAX_POOLS + " pools already");
+      return false;
+    }
+    return tryTo(() -> setup.create(List.of(spec)), spec, needed);
+  }
+
+  private boolean tryTo(Runnable change, TopicSpec spec, int needed) {
     try {
-      if (existing == 0) {
-        setup.create(List.of(spec));
-      } else {
-        setup.grow(spec.name(), spec.partitions());
-      }
+      change.run();
       missed.add(spec.name());
+      return true;
     } catch (SheafException e) {
       warnOnce(spec, needed, String.valueOf(e.getMessage()));
+      return false;
     }
+  }
+
+  private int partitions(String topic) {
+    SeenTopic seen = found.get(topic);
+    return seen == null ? 0 : seen.partitions();
+  }
+
+  private boolean isPool(String topic) {
+    return topic.startsWith(kafka.topics().batches(""));
   }
 
   private void warnOnce(TopicSpec spec, int needed, String why) {
@@ -182,17 +174,17 @@ public final class Destinations {
     Topics topics = kafka.topics();
     Set<String> names = new HashSet<>(missed);
     missed.removeAll(names);
-    names.addAll(partitions.keySet());
+    names.addAll(found.keySet());
+    names.addAll(inUse.names());
+    names.add(chunksName);
     // Always ask about one topic. An empty request would succeed even if Kafka were away.
     names.add(topics.batches(Topics.DEFAULT_POOL));
     plan.layout().directQueues().forEach(queue -> names.add(topics.direct(queue)));
     if (listAll) {
-      through.names().stream()
-          .filter(name -> name.startsWith(topics.batches("")))
-          .forEach(names::add);
+      through.names().stream().filter(this::isPool).forEach(names::add);
       listedAt = System.nanoTime();
     }
-    partitions = through.visiblePartitions(names);
+    found = through.visible(names);
     refreshedAt = System.nanoTime();
   }
 }

@@ -26,10 +26,11 @@ public final class Durability {
 
     Map<String, TopicDescription> topics =
         setup.describe(
-            setup.visiblePartitions(plan.topics().stream().map(TopicSpec::name).toList()).keySet());
+            setup.visible(plan.topics().stream().map(TopicSpec::name).toList()).keySet());
     Map<String, Set<String>> byWeakness = new TreeMap<>();
     setup
-        .settings(topics.keySet())
+        .settings()
+        .of(topics.keySet())
         .forEach(
             (topic, config) -> {
               int replicas =

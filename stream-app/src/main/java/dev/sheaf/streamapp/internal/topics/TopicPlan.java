@@ -148,6 +148,16 @@ public record TopicPlan(Layout layout, Set<String> pools, int mailboxes) {
     return new TopicSpec(layout.topics().direct(queue), layout.shards(), false, LOG, KEPT);
   }
 
+  /** The plan for the topic of this name, or else that of a pool, with so many partitions. */
+  TopicSpec topic(String name, int partitions) {
+    TopicSpec like =
+        topics().stream()
+            .filter(spec -> spec.name().equals(name))
+            .findAny()
+            .orElseGet(() -> pool(Topics.DEFAULT_POOL, partitions));
+    return new TopicSpec(name, partitions, like.onePerShard(), like.required(), like.initial());
+  }
+
   /** Only large payloads need it. */
   public TopicSpec chunks() {
     return new TopicSpec(

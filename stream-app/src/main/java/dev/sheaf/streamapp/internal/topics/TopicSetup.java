@@ -13,23 +13,15 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
 import org.apache.kafka.common.errors.InvalidTopicException;
@@ -47,6 +39,8 @@ public final class TopicSetup {
   private final Admin admin;
   private final Topics topics;
   private final int chosenReplicas;
+  private final TopicCalls calls;
+  private final TopicSettings settings;
 
   public TopicSetup(KafkaClients kafka, Admin admin) {
     this(kafka, admin, 0);
@@ -58,6 +52,8 @@ public final class TopicSetup {
     this.kafka = kafka;
     this.admin = admin;
     this.topics = kafka.topics();
+    this.calls = new TopicCalls(kafka);
+    this.settings = new TopicSettings(kafka, admin);
   }
 
   /** The layout to run with. {@code shards} is 0 for as many as the topics have. */
@@ -135,7 +131,7 @@ public final class TopicSetup {
           spec ->
               problems.add("topic " + spec.name() + " does not exist; run sheaf topics create"));
     }
-    problems.addAll(checkSettings(present, mend && problems.isEmpty()));
+    problems.addAll(settings.check(present, mend && problems.isEmpty()));
     return problems;
   }
 
@@ -159,31 +155,46 @@ public final class TopicSetup {
 
   /** Raises the number of partitions. It is no error if another instance has just done so. */
   void grow(String topic, int partitions) {
-    unless(
+    calls.unless(
         InvalidPartitionsException.class,
         topic,
         admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
   }
 
+  /**
+   * Brings back a topic that was deleted. A send to it may have had the broker make it already,
+   * with the cluster's default partitions and settings.
+   */
+  void restore(TopicSpec spec) {
+    create(List.of(spec));
+    grow(spec.name(), spec.partitions());
+    settings.fillIn(spec);
+  }
+
+  public TopicSettings settings() {
+    return settings;
+  }
+
   /** Those of these topics that exist, each with what this user may do to it. */
   public Map<String, TopicDescription> describe(Collection<String> names) {
-    return ofExisting(
+    return calls.ofExisting(
         admin
             .describeTopics(names, new DescribeTopicsOptions().includeAuthorizedOperations(true))
             .topicNameValues(),
         name -> name);
   }
 
-  /** How many partitions each of these topics has, if it exists and this user may see it. */
-  public Map<String, Integer> visiblePartitions(Collection<String> names) {
-    Map<String, Integer> found = new HashMap<>();
+  /** Those of these topics that exist, and that this user may see. */
+  public Map<String, SeenTopic> visible(Collection<String> names) {
+    Map<String, SeenTopic> found = new HashMap<>();
     admin
         .describeTopics(names)
         .topicNameValues()
         .forEach(
             (name, call) -> {
               try {
-                found.put(name, kafka.await(call).partitions().size());
+                TopicDescription topic = kafka.await(call);
+                found.put(name, new SeenTopic(topic.topicId(), topic.partitions().size()));
               } catch (SheafException e) {
                 if (!(e.getCause() instanceof UnknownTopicOrPartitionException
                     || e.getCause() instanceof InvalidTopicException
@@ -206,13 +217,14 @@ public final class TopicSetup {
       return;
     }
     int replicas = replicas();
-    Map<String, KafkaFuture<Void>> calls =
+    Map<String, KafkaFuture<Void>> made =
         admin.createTopics(specs.stream().map(spec -> spec.toNewTopic(replicas)).toList()).values();
     RefusedSettings refused = new RefusedSettings(replicas, this::createOne);
     try {
       for (TopicSpec spec : specs) {
         try {
-          unless(TopicExistsException.class, spec.name(), requireNonNull(calls.get(spec.name())));
+          calls.unless(
+              TopicExistsException.class, spec.name(), requireNonNull(made.get(spec.name())));
         } catch (SheafException e) {
           if (!RefusedSettings.isRefusal(e)) {
             throw e;
@@ -235,7 +247,8 @@ public final class TopicSetup {
   }
 
   private void createOne(NewTopic topic) {
-    unless(TopicExistsException.class, topic.name(), admin.createTopics(List.of(topic)).all());
+    calls.unless(
+        TopicExistsException.class, topic.name(), admin.createTopics(List.of(topic)).all());
   }
 
   private String wrongPartitions(TopicSpec spec, int found) {
@@ -268,81 +281,5 @@ public final class TopicSetup {
         .sorted()
         .map(queue -> problem.formatted(topics.direct(queue), queue))
         .toList();
-  }
-
-  /** Leaves out a topic too new for the broker to know. Whoever created that one checks it. */
-  public Map<String, Config> settings(Collection<String> names) {
-    List<ConfigResource> resources = names.stream().map(TopicSetup::resource).toList();
-    return ofExisting(admin.describeConfigs(resources).values(), ConfigResource::name);
-  }
-
-  /** The calls' results by topic, without the topics that the broker does not know. */
-  private <K, T> Map<String, T> ofExisting(
-      Map<K, KafkaFuture<T>> calls, Function<K, String> topic) {
-    Map<String, T> found = new HashMap<>();
-    calls.forEach(
-        (key, call) ->
-            unless(UnknownTopicOrPartitionException.class, topic.apply(key), call)
-                .ifPresent(result -> found.put(topic.apply(key), result)));
-    return found;
-  }
-
-  private List<String> checkSettings(List<TopicSpec> specs, boolean mend) {
-    List<String> problems = new ArrayList<>();
-    Map<String, Config> configs = settings(specs.stream().map(TopicSpec::name).toList());
-    for (TopicSpec spec : specs) {
-      Optional<Config> config = Optional.ofNullable(configs.get(spec.name()));
-      for (String name : spec.required().keySet()) {
-        String wanted = requireNonNull(spec.required().get(name));
-        String actual = config.map(all -> all.get(name)).map(ConfigEntry::value).orElse(wanted);
-        if (!satisfies(name, actual, wanted) && !(mend && set(spec, name, actual, wanted))) {
-          problems.add(
-              "topic %s has %s=%s; set it to %s".formatted(spec.name(), name, actual, wanted));
-        }
-      }
-    }
-    return problems;
-  }
-
-  private boolean set(TopicSpec spec, String name, String actual, String wanted) {
-    AlterConfigOp change =
-        new AlterConfigOp(new ConfigEntry(name, wanted), AlterConfigOp.OpType.SET);
-    try {
-      kafka.await(
-          admin.incrementalAlterConfigs(Map.of(resource(spec.name()), List.of(change))).all());
-      LOG.warn(
-          "Changed {} of topic {} from {} to {}, as Sheaf needs",
-          name,
-          spec.name(),
-          actual,
-          wanted);
-      return true;
-    } catch (SheafException e) {
-      LOG.warn("Could not change {} of topic {}: {}", name, spec.name(), e.getMessage());
-      return false;
-    }
-  }
-
-  private static boolean satisfies(String name, String actual, String wanted) {
-    return name.equals(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
-        ? Long.parseLong(actual) >= TopicPlan.MESSAGE_BYTES
-        : actual.equals(wanted);
-  }
-
-  private static ConfigResource resource(String topic) {
-    return new ConfigResource(ConfigResource.Type.TOPIC, topic);
-  }
-
-  /** Waits for the call. Empty if it fails with the {@code expected} error. */
-  private <T> Optional<T> unless(
-      Class<? extends KafkaException> expected, String topic, KafkaFuture<T> call) {
-    try {
-      return Optional.ofNullable(kafka.await(call, topic));
-    } catch (SheafException e) {
-      if (expected.isInstance(e.getCause())) {
-        return Optional.empty();
-      }
-      throw e;
-    }
   }
 }

@@ -1,0 +1,102 @@
+package dev.sheaf.streamapp.internal.topics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.client.SheafException;
+import dev.sheaf.client.internal.kafka.KafkaClients;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the settings of topics, and brings them in line with the plan. */
+public final class TopicSettings {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicSettings.class);
+
+  private final KafkaClients kafka;
+  private final Admin admin;
+
+  TopicSettings(KafkaClients kafka, Admin admin) {
+    this.kafka = kafka;
+    this.admin = admin;
+  }
+
+  /** Leaves out a topic too new for the broker to know. Whoever created that one checks it. */
+  public Map<String, Config> of(Collection<String> names) {
+    List<ConfigResource> resources = names.stream().map(TopicSettings::resource).toList();
+    return new TopicCalls(kafka)
+        .ofExisting(admin.describeConfigs(resources).values(), ConfigResource::name);
+  }
+
+  /** Mends the required settings, and gives it the initial ones that no one has chosen for it. */
+  void fillIn(TopicSpec spec) {
+    check(List.of(spec), true);
+    for (Config config : of(List.of(spec.name())).values()) {
+      spec.initial()
+          .forEach(
+              (name, wanted) -> {
+                ConfigEntry entry = config.get(name);
+                if (entry != null
+                    && entry.source() != ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG) {
+                  set(spec, name, entry.value(), wanted);
+                }
+              });
+    }
+  }
+
+  /** Returns the required settings that are wrong. With {@code mend}, first mends what it can. */
+  List<String> check(List<TopicSpec> specs, boolean mend) {
+    List<String> problems = new ArrayList<>();
+    Map<String, Config> configs = of(specs.stream().map(TopicSpec::name).toList());
+    for (TopicSpec spec : specs) {
+      Optional<Config> config = Optional.ofNullable(configs.get(spec.name()));
+      for (String name : spec.required().keySet()) {
+        String wanted = requireNonNull(spec.required().get(name));
+        String actual = config.map(all -> all.get(name)).map(ConfigEntry::value).orElse(wanted);
+        if (!satisfies(name, actual, wanted) && !(mend && set(spec, name, actual, wanted))) {
+          problems.add(
+              "topic %s has %s=%s; set it to %s".formatted(spec.name(), name, actual, wanted));
+        }
+      }
+    }
+    return problems;
+  }
+
+  private boolean set(TopicSpec spec, String name, String actual, String wanted) {
+    AlterConfigOp change =
+        new AlterConfigOp(new ConfigEntry(name, wanted), AlterConfigOp.OpType.SET);
+    try {
+      kafka.await(
+          admin.incrementalAlterConfigs(Map.of(resource(spec.name()), List.of(change))).all());
+      LOG.warn(
+          "Changed {} of topic {} from {} to {}, as Sheaf needs",
+          name,
+          spec.name(),
+          actual,
+          wanted);
+      return true;
+    } catch (SheafException e) {
+      LOG.warn("Could not change {} of topic {}: {}", name, spec.name(), e.getMessage());
+      return false;
+    }
+  }
+
+  private static boolean satisfies(String name, String actual, String wanted) {
+    return name.equals(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+        ? Long.parseLong(actual) >= TopicPlan.MESSAGE_BYTES
+        : actual.equals(wanted);
+  }
+
+  private static ConfigResource resource(String topic) {
+    return new ConfigResource(ConfigResource.Type.TOPIC, topic);
+  }
+}

@@ -192,6 +192,7 @@ class HardInputIT {
                         0,
                         true,
                         Map.of(),
+                        0,
                         0);
                 sheaf.produce(sheaf.topics().leases(), 0, lease.encode());
               }
@@ -201,7 +202,7 @@ class HardInputIT {
     for (String pool : List.of("default", "gone")) {
       Grant grant =
           new Grant(
-              1, new WorkerId(1, 0), pool, 9_999, true, "nowhere", 1, 0, Lane.PLAIN, null, null);
+              1, new WorkerId(1, 0), pool, 9_999, true, "nowhere", 1, 0, Lane.PLAIN, null, null, 0);
       sheaf.produce(sheaf.topics().grants(), shard, grant.encode());
     }
 

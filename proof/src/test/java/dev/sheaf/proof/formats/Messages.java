@@ -165,7 +165,7 @@ public final class Messages {
     Map<String, Sample> all = new LinkedHashMap<>();
     addRouted(all);
     WorkRequest lease =
-        new WorkRequest(worker, "web", 1, List.of("q"), 8, 3, 2, 77, true, Map.of(0, 5L), 0);
+        new WorkRequest(worker, "web", 1, List.of("q"), 8, 3, 2, 77, true, Map.of(0, 5L), 0, 0);
     all.put("lease", new Sample(Frame.WORK_REQUEST, lease, lease.encode()));
     Offer offer =
         new Offer(
@@ -186,7 +186,7 @@ public final class Messages {
     Offer behind = new Offer(0, 5, offer.queues(), new Offer.Intake(1_500, true), 0, 0);
     all.put("offer-behind", new Sample(Frame.OFFER, behind, behind.encode()));
     all.put("offer", new Sample(Frame.OFFER, offer, offer.encode()));
-    Grant grant = new Grant(5, worker, "web", 1, true, "q", 4, 77, Lane.PLAIN, null, null);
+    Grant grant = new Grant(5, worker, "web", 1, true, "q", 4, 77, Lane.PLAIN, null, null, 0);
     all.put("grant", new Sample(Frame.GRANT, grant, grant.encode()));
     Grant large =
         new Grant(
@@ -200,7 +200,8 @@ public final class Messages {
             77,
             Lane.LARGE_TENANTS,
             new Grant.Turn(88, 89),
-            new Grant.Terms(1, 2, 3, true, true, WaitReason.RATE));
+            new Grant.Terms(1, 2, 3, true, true, WaitReason.RATE),
+            0);
     all.put("grant-large", new Sample(Frame.GRANT, large, large.encode()));
     Mail delivery =
         new Mail.Delivery(worker, 1, 5, 77, List.of(new Mail.Leased(6, true, 88, JOB, false, 0)));

@@ -124,7 +124,7 @@ public final class StoredJobs {
     service.cluster.report(
         service.lease("judged"),
         Outcome.done().with(new Verdicts(new BitSet(), new BitSet(), second, List.of("even"))));
-    Grant grant = new Grant(1, LISTENER, "web", 2, true, "flight", 1, 0, Lane.PLAIN, null, null);
+    Grant grant = new Grant(1, LISTENER, "web", 2, true, "flight", 1, 0, Lane.PLAIN, null, null, 0);
     service.cluster.produce(OneShard.TOPICS.grants(), 0, grant.encode(), null);
     service.queries.setPaused("paused", true).join();
     new CronQueries(new MemoryChannel(service.cluster)).put("yearly", SCHEDULE).join();

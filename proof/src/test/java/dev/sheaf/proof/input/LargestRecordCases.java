@@ -110,7 +110,8 @@ class LargestRecordCases {
             0,
             Lane.PLAIN,
             null,
-            null);
+            null,
+            0);
     service.cluster.produce(TOPICS.grants(), 0, grant.encode(), null);
 
     assertThat(service.cluster.drain(TOPICS.batches("default")))

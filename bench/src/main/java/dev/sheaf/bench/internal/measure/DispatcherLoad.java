@@ -188,6 +188,7 @@ public final class DispatcherLoad implements Outlet {
             now,
             false,
             member.seenGrants,
+            0,
             0));
   }
 

@@ -268,17 +268,19 @@ public final class Dispatcher implements Stage {
                   > Math.max(MIN_SILENCE_MS, 2 * roundTripMs) + lateMs;
       shard.addSupplyTo(matching, now);
     }
+    List<WorkerBook> reachable =
+        matching.hasSupply() || standing.needsWorkers(now)
+            ? workers.values().stream().filter(worker -> isReachable(worker, now)).toList()
+            : List.of();
     if (matching.hasSupply()) {
-      match(matching, lateMs, now);
+      match(matching, reachable, lateMs, now);
     }
-    standing.review(
-        () -> workers.values().stream().filter(worker -> isReachable(worker, now)).toList(), now);
+    standing.review(reachable, now);
     flow.endRound();
   }
 
-  private void match(Matching matching, long lateMs, long now) {
-    workers.values().stream()
-        .filter(worker -> isReachable(worker, now))
+  private void match(Matching matching, List<WorkerBook> reachable, long lateMs, long now) {
+    reachable.stream()
         .sorted(Comparator.comparingLong(worker -> worker.lastServed))
         .forEach(
             worker -> {
@@ -299,7 +301,6 @@ public final class Dispatcher implements Stage {
 
   private void grant(Matching.Share share, Matching.Amount amount, long now) {
     WorkerBook worker = share.worker();
-    WorkRequest request = worker.request;
     ShardBook shard = shards.get(share.shard());
     long id = nextGrant++;
     int count = Math.min(amount.jobs(), MAX_GRANT);
@@ -309,19 +310,15 @@ public final class Dispatcher implements Stage {
     worker.lastServed = id;
     send(
         shard,
-        new Grant(
+        Grant.to(
+            worker.request,
             id,
-            request.worker(),
-            request.pool(),
-            request.mailbox(),
-            request.wantsEndings(),
             share.queue(),
             count,
             worker.askedAt(now),
             share.lane(),
             amount.rank() == 0 ? null : new Grant.Turn(amount.rank(), rounds),
-            flow.grant(id, shard, share.queue(), count),
-            request.jobBytes()));
+            flow.grant(id, shard, share.queue(), count)));
   }
 
   private void notice(ShardBook shard, String queue, @Nullable WaitReason held) {

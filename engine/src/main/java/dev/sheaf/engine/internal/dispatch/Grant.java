@@ -58,29 +58,18 @@ public record Grant(
     }
   }
 
-  /** With no limit on bytes. */
-  public Grant(
+  /** One for the worker that sent this request. */
+  public static Grant to(
+      WorkRequest request,
       long id,
-      WorkerId worker,
-      String pool,
-      int mailbox,
-      boolean wantsEndings,
       String queue,
       int count,
       long askedAt,
       Lane lane,
       @Nullable Turn turn,
       @Nullable Terms terms) {
-    this(id, worker, pool, mailbox, wantsEndings, queue, count, askedAt, lane, turn, terms, 0);
-  }
-
-  /**
-   * One that waits at its shard for the queue's next job, and replaces any that waits there. With a
-   * count of 0 it only withdraws that.
-   */
-  public static Grant standing(WorkRequest request, String queue, int count, long askedAt) {
     return new Grant(
-        Mail.STANDING,
+        id,
         request.worker(),
         request.pool(),
         request.mailbox(),
@@ -88,9 +77,18 @@ public record Grant(
         queue,
         count,
         askedAt,
-        Lane.PLAIN,
-        null,
-        null);
+        lane,
+        turn,
+        terms,
+        request.jobBytes());
+  }
+
+  /**
+   * One that waits at its shard for the queue's next job, and replaces any that waits there. With a
+   * count of 0 it only withdraws that.
+   */
+  public static Grant standing(WorkRequest request, String queue, int count, long askedAt) {
+    return to(request, Mail.STANDING, queue, count, askedAt, Lane.PLAIN, null, null);
   }
 
   /** A standing grant as it is used, after it has waited this long. */
@@ -106,7 +104,8 @@ public record Grant(
         askedAt + waitedMs,
         laneOfJob,
         null,
-        null);
+        null,
+        jobBytes);
   }
 
   /**
@@ -124,7 +123,8 @@ public record Grant(
         0,
         Lane.PLAIN,
         null,
-        new Terms(0, 0, 0, false, false, held));
+        new Terms(0, 0, 0, false, false, held),
+        0);
   }
 
   /**

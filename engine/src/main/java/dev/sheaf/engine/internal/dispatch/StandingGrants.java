@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,13 +89,16 @@ final class StandingGrants {
     return now >= dueAt;
   }
 
-  /** Ends each round of matching. {@code reachable} gives the workers that want any job. */
-  void review(Supplier<List<WorkerBook>> reachable, long now) {
+  /** Whether some queue has standing grants, or could get them. */
+  boolean needsWorkers(long now) {
+    return queues.values().stream().anyMatch(queue -> queue.waitMs(now) == 0 || !hasNone(queue));
+  }
+
+  /** Ends each round of matching. {@code reachable} are the workers that want any job. */
+  void review(List<WorkerBook> reachable, long now) {
     dueAt = Long.MAX_VALUE;
-    boolean any =
-        queues.values().stream().anyMatch(queue -> queue.waitMs(now) == 0 || !hasNone(queue));
     Map<WorkerBook, Integer> room = new LinkedHashMap<>();
-    for (WorkerBook worker : any ? reachable.get() : List.<WorkerBook>of()) {
+    for (WorkerBook worker : needsWorkers(now) ? reachable : List.<WorkerBook>of()) {
       WorkRequest request = worker.request;
       if (request.idle() > 0
           && request.ahead() > 0

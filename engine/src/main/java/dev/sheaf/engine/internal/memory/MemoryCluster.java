@@ -242,7 +242,8 @@ public final class MemoryCluster implements Outlet {
             now,
             false,
             seenGrants,
-            jobs);
+            jobs,
+            0);
     produce(topics.leases(), 0, request.encode(), null);
   }
 

@@ -53,7 +53,8 @@ public final class V1Messages {
         in.number(),
         Lane.PLAIN,
         null,
-        null);
+        null,
+        0);
   }
 
   private static Policy readPolicy(In in, List<Policy> policies) {

@@ -2,31 +2,19 @@ package dev.sheaf.engine.internal.dispatch;
 
 import static dev.sheaf.engine.internal.dispatch.Snapshots.request;
 import static dev.sheaf.engine.internal.dispatch.Snapshots.supply;
-import static dev.sheaf.engine.internal.memory.MemoryService.START;
 import static dev.sheaf.engine.internal.memory.MemoryService.TOPICS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.engine.internal.memory.MemoryService;
-import dev.sheaf.engine.internal.stage.Input;
-import dev.sheaf.engine.internal.stage.Layout;
-import dev.sheaf.engine.internal.stage.RecordingOutlet;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DispatcherTest {
-  private final RecordingOutlet outlet = new RecordingOutlet();
-  private final Dispatcher dispatcher =
-      new Dispatcher(new Layout(TOPICS, 2, Set.of()), outlet, MemoryService.NO_FAILURES, START);
-  private long now = START;
-  private long lateMs;
-
+class DispatcherTest extends DispatcherRig {
   @Test
   void idleSlotsGetTheEarliestDeadlinesInTheWorkersMailbox() {
     offer(0, 0, 10, 40);
@@ -150,24 +138,8 @@ class DispatcherTest {
     receive(TOPICS.leases(), request(worker, idle, seenGrants).encode());
   }
 
-  private void receive(String topic, byte[] value) {
-    dispatcher.receive(new Input(topic, 0, 0, now - lateMs, value, null), now);
-  }
-
-  /** Ticks every 10 ms, and returns the grants that were sent meanwhile. */
-  private List<String> run(long millis) {
-    int before = outlet.sentTo(TOPICS.grants()).size();
-    for (long end = now + millis; now < end; ) {
-      now += 10;
-      dispatcher.tick(now);
-    }
-    return outlet.sentTo(TOPICS.grants()).stream()
-        .skip(before)
-        .map(
-            sent -> {
-              Grant grant = Grant.decode(sent.value());
-              return grant.count() + " from shard " + sent.partition() + " to " + grant.mailbox();
-            })
-        .toList();
+  @Override
+  String describe(Grant grant, int shard) {
+    return grant.count() + " from shard " + shard + " to " + grant.mailbox();
   }
 }

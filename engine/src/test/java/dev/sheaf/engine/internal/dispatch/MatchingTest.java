@@ -84,7 +84,7 @@ class MatchingTest {
     WorkerBook roomy =
         new WorkerBook(
             new WorkRequest(
-                new WorkerId(2, 0), "default", 2, List.of(), 4, 1, 1, 0, false, Map.of(), 2));
+                new WorkerId(2, 0), "default", 2, List.of(), 4, 1, 1, 0, false, Map.of(), 2, 0));
     roomy.unseen.add(new OpenGrant(1, new ShardBook(1), "b", Lane.LARGE, 1, 0));
     matching.want(worker(1), 2, 0);
     matching.want(roomy, 1, 1);

@@ -44,6 +44,7 @@ final class Snapshots {
         0,
         false,
         seenGrants,
+        0,
         0);
   }
 }

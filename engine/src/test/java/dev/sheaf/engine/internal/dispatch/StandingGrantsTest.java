@@ -1,29 +1,18 @@
 package dev.sheaf.engine.internal.dispatch;
 
-import static dev.sheaf.engine.internal.memory.MemoryService.START;
 import static dev.sheaf.engine.internal.memory.MemoryService.TOPICS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.engine.internal.memory.MemoryService;
-import dev.sheaf.engine.internal.stage.Input;
-import dev.sheaf.engine.internal.stage.Layout;
-import dev.sheaf.engine.internal.stage.RecordingOutlet;
 import dev.sheaf.protocol.internal.wire.Mail;
 import dev.sheaf.protocol.internal.wire.WorkRequest;
 import dev.sheaf.protocol.internal.wire.WorkerId;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class StandingGrantsTest {
+class StandingGrantsTest extends DispatcherRig {
   private static final WorkerId WORKER = new WorkerId(7, 0);
-
-  private final RecordingOutlet outlet = new RecordingOutlet();
-  private final Dispatcher dispatcher =
-      new Dispatcher(new Layout(TOPICS, 2, Set.of()), outlet, MemoryService.NO_FAILURES, START);
-  private long now = START;
 
   @BeforeEach
   void queueHasJustHadAJob() {
@@ -136,30 +125,14 @@ class StandingGrantsTest {
 
   private void ask(WorkerId worker, int slots, int idle, int ahead) {
     WorkRequest request =
-        new WorkRequest(worker, "default", 0, List.of(), slots, idle, ahead, 0, false, Map.of(), 0);
+        new WorkRequest(
+            worker, "default", 0, List.of(), slots, idle, ahead, 0, false, Map.of(), 0, 0);
     receive(TOPICS.leases(), request.encode());
   }
 
-  private void receive(String topic, byte[] value) {
-    dispatcher.receive(new Input(topic, 0, 0, now, value, null), now);
-  }
-
-  /** Ticks every 10 ms, and returns the grants that were sent meanwhile. */
-  private List<String> run(long millis) {
-    int before = outlet.sentTo(TOPICS.grants()).size();
-    for (long end = now + millis; now < end; ) {
-      now += 10;
-      dispatcher.tick(now);
-    }
-    return outlet.sentTo(TOPICS.grants()).stream()
-        .skip(before)
-        .map(
-            sent -> {
-              Grant grant = Grant.decode(sent.value());
-              assertThat(grant.id()).isEqualTo(Mail.STANDING);
-              return "%d at shard %d for %d"
-                  .formatted(grant.count(), sent.partition(), grant.worker().process());
-            })
-        .toList();
+  @Override
+  String describe(Grant grant, int shard) {
+    assertThat(grant.id()).isEqualTo(Mail.STANDING);
+    return "%d at shard %d for %d".formatted(grant.count(), shard, grant.worker().process());
   }
 }

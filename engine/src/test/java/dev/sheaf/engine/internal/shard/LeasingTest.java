@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class LeasingTest {
   private static final WorkerId WORKER = new WorkerId(7, 0);
   private static final WorkRequest REQUEST =
-      new WorkRequest(WORKER, "p", 0, List.of(), 4, 4, 9, 0, false, Map.of(), 0);
+      new WorkRequest(WORKER, "p", 0, List.of(), 4, 4, 9, 0, false, Map.of(), 0, 0);
 
   private final MemoryService service = new MemoryService(1, START, MemoryService.NO_FAILURES);
 

@@ -22,7 +22,8 @@ class PostponementTest {
     JobId id = service.enqueue("[1]", "'queue':'bad','batch':{'limit':100}").job().id();
     events.broken.add("lease bad");
     Grant grant =
-        new Grant(1, new WorkerId(1, 0), "default", 0, false, "bad", 1, 0, Lane.PLAIN, null, null);
+        new Grant(
+            1, new WorkerId(1, 0), "default", 0, false, "bad", 1, 0, Lane.PLAIN, null, null, 0);
     service.cluster.produce(TOPICS.grants(), 0, grant.encode(), null);
     service.cluster.drain(TOPICS.batches("default"));
 

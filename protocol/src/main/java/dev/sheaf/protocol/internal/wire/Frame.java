@@ -57,8 +57,7 @@ public enum Frame {
 
   /** Likewise. {@code mostBytes} spares a large message from growing step by step. */
   Out encode(Object body, int mostBytes) {
-    Out message = Tagged.write(body, begin(format.current()).reserve(mostBytes));
-    return message.fixed(checksum(message.buffer(), message.size()));
+    return withChecksum(Tagged.write(body, begin(format.current()).reserve(mostBytes)));
   }
 
   /** Reads what {@link #encode} wrote, or with {@code firstVersion} what release 0.1.0 wrote. */
@@ -81,7 +80,11 @@ public enum Frame {
 
   /** Ends a message that {@link #begin} started. */
   public static byte[] end(Out message) {
-    return message.fixed(checksum(message.buffer(), message.size())).end();
+    return withChecksum(message).end();
+  }
+
+  private static Out withChecksum(Out message) {
+    return message.fixed(checksum(message.buffer(), message.size()));
   }
 
   /** The kind that a message claims to be; {@link #open} checks the claim. */

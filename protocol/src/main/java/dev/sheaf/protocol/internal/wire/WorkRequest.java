@@ -66,34 +66,6 @@ public record WorkRequest(
     unlessWithin("a count of shards", seenGrants.size(), 0, JobId.MAX_SHARDS);
   }
 
-  /** With no limit on bytes. */
-  public WorkRequest(
-      WorkerId worker,
-      String pool,
-      int mailbox,
-      List<String> queues,
-      int slots,
-      int idle,
-      int ahead,
-      long sentAt,
-      boolean wantsEndings,
-      Map<Integer, Long> seenGrants,
-      int large) {
-    this(
-        worker,
-        pool,
-        mailbox,
-        queues,
-        slots,
-        idle,
-        ahead,
-        sentAt,
-        wantsEndings,
-        seenGrants,
-        large,
-        0);
-  }
-
   public static WorkRequest decode(byte @Nullable [] message) {
     return Frame.WORK_REQUEST.decode(message, WorkRequest.class, V1Workers::readWorkRequest);
   }

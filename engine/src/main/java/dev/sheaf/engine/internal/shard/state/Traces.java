@@ -3,6 +3,7 @@ package dev.sheaf.engine.internal.shard.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.protocol.internal.enqueue.Traceparent;
+import dev.sheaf.protocol.internal.wire.In;
 import dev.sheaf.protocol.internal.wire.Traceparents;
 import org.jspecify.annotations.Nullable;
 
@@ -58,8 +59,7 @@ public final class Traces {
   void flush(StoredJob job) {
     if (job.traceTail.size() >= LEAST_IN_PART) {
       job.cachedTraces = of(job);
-      store.insert(
-          key(job, job.traceParts++), Table.value().bytes(job.traceTail.packed()).toBytes());
+      store.insert(key(job, job.traceParts++), Table.valueOf(new In(job.traceTail.packed())));
       job.tracesInParts = job.cachedTraces.size();
       job.traceTail = Traceparents.NONE;
     }

@@ -38,6 +38,7 @@ public final class V1Workers {
         in.number(),
         in.flag(),
         readGrants(in),
+        0,
         0);
   }
 

@@ -29,6 +29,6 @@ class PresenceTest {
 
   private static WorkRequest request(int mailbox, int idle) {
     return new WorkRequest(
-        new WorkerId(1, 0), "p", mailbox, List.of(), 4, idle, 0, 0, false, Map.of(), 0);
+        new WorkerId(1, 0), "p", mailbox, List.of(), 4, idle, 0, 0, false, Map.of(), 0, 0);
   }
 }

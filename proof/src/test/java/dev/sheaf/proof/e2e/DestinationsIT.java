@@ -16,9 +16,9 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -27,6 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The topics that come and go while the stages send to them. */
 class DestinationsIT {
@@ -37,6 +38,9 @@ class DestinationsIT {
   private final TopicSetup setup = new TopicSetup(kafka, admin);
   private final TopicPlan plan =
       new TopicPlan(setup.layout(2, Set.of("mail")), Set.of("brief"), 16);
+
+  /** What happens before the first call of a method of Admin. */
+  private final Map<String, Runnable> beforeFirst = new ConcurrentHashMap<>();
 
   @AfterEach
   void stop() {
@@ -93,58 +97,76 @@ class DestinationsIT {
   void deletedTopicThatTheBrokerMakesFirstGetsItsPartitionsAndSettings(
       String suffix, int count, String name, String value) {
     String topic = topics.namespace() + "." + suffix;
-    List<NewTopic> asTheBrokerWould = List.of(new NewTopic(topic, 1, (short) 1));
+    beforeFirst.put("createTopics", () -> make(topic, 1, Map.of()));
 
-    deleteInUseAndAwait(
-        topic, count, () -> kafka.await(admin.createTopics(asTheBrokerWould).all()));
-
-    eventually().untilAsserted(() -> assertThat(setting(topic, name)).isEqualTo(value));
+    deleteInUse(topic, count, () -> assertThat(setting(topic, name)).isEqualTo(value));
   }
 
   @Test
   void topicThatAnOperatorMakesAgainKeepsItsRetention() {
     String topic = topics.direct("mail");
-    List<NewTopic> chosen =
-        List.of(new NewTopic(topic, 2, (short) 1).configs(Map.of("retention.ms", "777000")));
+    beforeFirst.put("createTopics", () -> make(topic, 2, Map.of("retention.ms", "777000")));
 
-    deleteInUseAndAwait(topic, 2, () -> kafka.await(admin.createTopics(chosen).all()));
+    deleteInUse(
+        topic,
+        2,
+        () -> assertThat(setting(topic, "message.timestamp.type")).isEqualTo("LogAppendTime"));
 
-    eventually().until(() -> setting(topic, "message.timestamp.type").equals("LogAppendTime"));
     assertThat(setting(topic, "retention.ms")).isEqualTo("777000");
   }
 
-  @Test
-  void deletedTopicIsMadeAgainThoughTheFirstTryFails() {
-    deleteInUseAndAwait(
-        topics.batches("brief"),
-        16,
+  @ParameterizedTest
+  @ValueSource(strings = {"createPartitions", "describeConfigs", "incrementalAlterConfigs"})
+  void stepThatTimesOutIsTriedAgain(String step) {
+    String topic = topics.direct("mail");
+    beforeFirst.put("createTopics", () -> make(topic, 1, Map.of()));
+    beforeFirst.put(step, DestinationsIT::timeOut);
+
+    deleteInUse(
+        topic,
+        2,
         () -> {
-          throw new UnavailableException("the controller is away", null);
+          assertThat(setting(topic, "retention.ms")).isEqualTo("-1");
+          assertThat(setting(topic, "message.timestamp.type")).isEqualTo("LogAppendTime");
         });
   }
 
+  @Test
+  void deletedTopicIsMadeAgainThoughTheFirstTryTimesOut() {
+    String topic = topics.batches("brief");
+    beforeFirst.put("createTopics", DestinationsIT::timeOut);
+
+    deleteInUse(topic, 16, () -> assertThat(setting(topic, "retention.ms")).isEqualTo("600000"));
+  }
+
   /** No one asks for the topic after its deletion, as when the only stream thread is blocked. */
-  private void deleteInUseAndAwait(String topic, int count, Runnable beforeFirstCreation) {
+  private void deleteInUse(String topic, int count, Runnable settingsHold) {
     assertThat(setup.check(plan, true)).isEmpty();
-    AtomicBoolean tried = new AtomicBoolean();
     Destinations destinations =
         destinations(
-            call -> {
-              if (call.equals("createTopics") && !tried.getAndSet(true)) {
-                beforeFirstCreation.run();
-              }
-            });
+            call -> Optional.ofNullable(beforeFirst.remove(call)).ifPresent(Runnable::run));
     assertThat(destinations.exists(topic, count - 1)).isTrue();
 
     kafka.await(admin.deleteTopics(List.of(topic)).all());
 
     eventually()
         .ignoreException(SheafException.class)
-        .until(
+        .untilAsserted(
             () -> {
               destinations.refresh();
-              return tried.get() && kafka.partitions(topic) == count;
+              assertThat(beforeFirst).isEmpty();
+              assertThat(kafka.partitions(topic)).isEqualTo(count);
+              settingsHold.run();
             });
+  }
+
+  private void make(String topic, int partitions, Map<String, String> settings) {
+    NewTopic made = new NewTopic(topic, partitions, (short) 1).configs(settings);
+    kafka.await(admin.createTopics(List.of(made)).all());
+  }
+
+  private static void timeOut() {
+    throw new UnavailableException("the controller is away", null);
   }
 
   private String setting(String topic, String name) {

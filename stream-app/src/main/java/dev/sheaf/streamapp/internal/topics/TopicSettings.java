@@ -1,8 +1,7 @@
 package dev.sheaf.streamapp.internal.topics;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.client.SheafException;
+import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,20 +36,25 @@ public final class TopicSettings {
         .ofExisting(admin.describeConfigs(resources).values(), ConfigResource::name);
   }
 
-  /** Mends the required settings, and gives it the initial ones that no one has chosen for it. */
+  /**
+   * Mends the required settings, and gives it the initial ones that no one has chosen for it. If
+   * Kafka cannot do that just now, as opposed to refusing, it throws.
+   */
   void fillIn(TopicSpec spec) {
-    check(List.of(spec), true);
-    for (Config config : of(List.of(spec.name())).values()) {
-      spec.initial()
-          .forEach(
-              (name, wanted) -> {
-                ConfigEntry entry = config.get(name);
-                if (entry != null
-                    && entry.source() != ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG) {
-                  set(spec, name, entry.value(), wanted);
-                }
-              });
+    Config config = of(List.of(spec.name())).get(spec.name());
+    if (config == null) {
+      throw new UnavailableException("Kafka has not finished creating " + spec.name(), null);
     }
+    mismatches(spec, config, true);
+    spec.initial()
+        .forEach(
+            (name, wanted) -> {
+              ConfigEntry entry = config.get(name);
+              if (entry != null
+                  && entry.source() != ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG) {
+                set(spec, name, entry.value(), wanted);
+              }
+            });
   }
 
   /** Returns the required settings that are wrong. With {@code mend}, first mends what it can. */
@@ -58,16 +62,27 @@ public final class TopicSettings {
     List<String> problems = new ArrayList<>();
     Map<String, Config> configs = of(specs.stream().map(TopicSpec::name).toList());
     for (TopicSpec spec : specs) {
-      Optional<Config> config = Optional.ofNullable(configs.get(spec.name()));
-      for (String name : spec.required().keySet()) {
-        String wanted = requireNonNull(spec.required().get(name));
-        String actual = config.map(all -> all.get(name)).map(ConfigEntry::value).orElse(wanted);
-        if (!satisfies(name, actual, wanted) && !(mend && set(spec, name, actual, wanted))) {
-          problems.add(
-              "topic %s has %s=%s; set it to %s".formatted(spec.name(), name, actual, wanted));
-        }
+      Config config = configs.get(spec.name());
+      if (config != null) {
+        problems.addAll(mismatches(spec, config, mend));
       }
     }
+    return problems;
+  }
+
+  private List<String> mismatches(TopicSpec spec, Config config, boolean mend) {
+    List<String> problems = new ArrayList<>();
+    spec.required()
+        .forEach(
+            (name, wanted) -> {
+              String actual =
+                  Optional.ofNullable(config.get(name)).map(ConfigEntry::value).orElse(wanted);
+              if (!satisfies(name, actual, wanted) && !(mend && set(spec, name, actual, wanted))) {
+                problems.add(
+                    "topic %s has %s=%s; set it to %s"
+                        .formatted(spec.name(), name, actual, wanted));
+              }
+            });
     return problems;
   }
 
@@ -84,6 +99,8 @@ public final class TopicSettings {
           actual,
           wanted);
       return true;
+    } catch (UnavailableException e) {
+      throw e;
     } catch (SheafException e) {
       LOG.warn("Could not change {} of topic {}: {}", name, spec.name(), e.getMessage());
       return false;

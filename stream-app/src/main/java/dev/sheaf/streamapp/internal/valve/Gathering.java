@@ -22,12 +22,18 @@ final class Gathering {
     holdsUntil = now;
   }
 
-  /** Whether enqueues that wait, and would take this long to route, should wait on. */
+  /**
+   * Whether enqueues that wait, and would take this long to route, should wait on. A fetch that
+   * only moved an offset, as past an aborted transaction, does not.
+   */
   boolean holds(double workNanos, long now) {
-    return now - holdsUntil < 0 && workNanos < ENOUGH_NANOS;
+    return now - holdsUntil < 0 && workNanos > 0 && workNanos < ENOUGH_NANOS;
   }
 
   void released(int records, boolean anyLeft, long now) {
+    if (records == 0 && !anyLeft) {
+      return;
+    }
     if (now - windowBegan >= GAP_NANOS) {
       windowBegan = now;
       inWindow = 0;

@@ -83,7 +83,7 @@ public final class Valve {
     leftOver |= share(Inlet.Kind.ROUTED, PORTION_NANOS, waiting, portions);
     boolean behind = otherShardIsBehind || shardsWork > BEHIND_NANOS;
     double allowance = routers.allowance(routersSpent, behind, now);
-    if (routersWork > 0 && (awaited || !gathering.holds(routersWork, now))) {
+    if (awaited || !gathering.holds(routersWork, now)) {
       Map<TopicPartition, Integer> enqueues = new HashMap<>();
       boolean anyLeft = share(Inlet.Kind.ENQUEUE, allowance, waiting, enqueues);
       gathering.released(enqueues.values().stream().mapToInt(count -> count).sum(), anyLeft, now);

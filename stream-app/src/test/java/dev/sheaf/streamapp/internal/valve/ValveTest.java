@@ -51,6 +51,17 @@ class ValveTest {
   }
 
   @Test
+  void fetchWithNoRecordsGoesThroughAndDoesNotProlongGathering() {
+    TopicPartition enqueue = add("enqueue", Inlet.Kind.ENQUEUE, 0, MS / 100);
+    assertThat(valve.portions(Map.of(enqueue, 9), false, false, 100 * MS)).containsKey(enqueue);
+
+    assertThat(valve.portions(Map.of(enqueue, 0), false, false, 120 * MS))
+        .containsEntry(enqueue, 0);
+    assertThat(valve.portions(Map.of(enqueue, 1), false, false, 125 * MS))
+        .containsEntry(enqueue, 1);
+  }
+
+  @Test
   void costlyPartitionsTakeTurnsAndAQuietOneGoesFirst() {
     List<TopicPartition> busy =
         IntStream.range(0, 8)

@@ -23,7 +23,7 @@ public record JournalledStage(Stage stage, JournalledStore store) implements Sta
   @Override
   public boolean tick(long now) {
     boolean changed = stage.tick(now);
-    return store.tick(now) || changed;
+    return (stage.isStarted() && store.tick(now)) || changed;
   }
 
   @Override

@@ -157,7 +157,8 @@ public final class JournalledStore implements Store {
             throw new MalformedException("page " + pageNumber + " of the journal is missing");
           }
           replay.read(number, value);
-          noteStored(value);
+          // Its age is unknown. Were it taken as new, a shard that keeps moving would retire none.
+          noteStored(value, second - KEPT_SECONDS - 1);
           return true;
         });
     replay.end();
@@ -240,12 +241,12 @@ public final class JournalledStore implements Store {
     if (page.size() > 0) {
       byte[] text = page.turn();
       store.put(Table.JOURNAL.key(pageNumber), text);
-      noteStored(text);
+      noteStored(text, second);
     }
   }
 
-  private void noteStored(byte[] text) {
-    Stored stored = new Stored(pageNumber++, (long) PAGE_BYTES + text.length, second);
+  private void noteStored(byte[] text, long at) {
+    Stored stored = new Stored(pageNumber++, (long) PAGE_BYTES + text.length, at);
     pages.add(stored);
     bytesOfPages += stored.bytes;
   }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sheaf.engine.internal.memory.MemoryStore;
 import dev.sheaf.engine.internal.shard.state.CacheBudget;
 import dev.sheaf.engine.internal.shard.state.Table;
+import dev.sheaf.engine.internal.stage.Input;
+import dev.sheaf.engine.internal.stage.Stage;
 import dev.sheaf.engine.internal.stage.Store;
 import dev.sheaf.protocol.internal.wire.MalformedException;
 import java.util.ArrayList;
@@ -80,6 +82,47 @@ class JournalledStoreTest {
 
     assertThat(disk.get(JOB)).isEqualTo(VALUE);
     assertThat(disk.get(Table.JOURNAL.key(0))).isNull();
+  }
+
+  @Test
+  void shardThatKeepsMovingPilesUpNoPages() {
+    for (int serial = 0; serial < 100; serial++) {
+      restart(1 << 20);
+      store.tick(now += 1_000);
+      store.insert(Table.JOB.key(serial), VALUE);
+      store.beforeCommit(now);
+    }
+
+    assertThat(disk.get(Table.JOURNAL.key(98))).isNull();
+    assertThat(disk.get(Table.JOB.key(98))).isEqualTo(VALUE);
+  }
+
+  @Test
+  void shardThatHasNotStartedRetiresNothing() {
+    store.insert(JOB, VALUE);
+    store.beforeCommit(now);
+    restart(1 << 20);
+    Stage counting =
+        new Stage() {
+          @Override
+          public void receive(Input input, long now) {}
+
+          @Override
+          public boolean tick(long now) {
+            return false;
+          }
+
+          @Override
+          public void beforeCommit(long now) {}
+
+          @Override
+          public boolean isStarted() {
+            return false;
+          }
+        };
+
+    assertThat(new JournalledStage(counting, store).tick(now + 60_000)).isFalse();
+    assertThat(disk.get(JOB)).isNull();
   }
 
   @Test

@@ -88,6 +88,8 @@ public final class StartingShard implements Stage {
     if (finding == Census.Finding.SOUND) {
       discards.fingerprints.remove(setting.number());
       shard = new Shard(setting, now);
+      // It reads its tenants in ticks, and its first figures would lack them.
+      shard.tick(now);
     }
     return shard != null;
   }

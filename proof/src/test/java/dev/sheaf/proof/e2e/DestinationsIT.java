@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -62,6 +64,23 @@ class DestinationsIT {
                   && destinations.exists(topics.batches("late"), 1);
             });
     assertThat(calls).containsOnly("describeTopics");
+  }
+
+  @Test
+  void startWaitsForABrokerThatDoesNotKnowANewTopicYet() {
+    AtomicInteger asked = new AtomicInteger();
+    Admin everyOtherLags =
+        watched(
+            (call, args) -> {
+              if (call.equals("describeTopics") && asked.incrementAndGet() % 2 == 0) {
+                args[0] = List.of(topics.batches("absent"));
+              }
+            });
+
+    Destinations destinations =
+        new Destinations(kafka, new TopicSetup(kafka, everyOtherLags), admin, plan, true);
+
+    assertThat(destinations.exists(topics.chunks(), 3)).isTrue();
   }
 
   @Test
@@ -175,15 +194,18 @@ class DestinationsIT {
 
   /** {@code beforeCall} gets the name of each method of Admin that is called after the start. */
   private Destinations destinations(Consumer<String> beforeCall) {
-    Admin watched =
-        (Admin)
-            Proxy.newProxyInstance(
-                Admin.class.getClassLoader(),
-                new Class<?>[] {Admin.class},
-                (proxy, method, args) -> {
-                  beforeCall.accept(method.getName());
-                  return method.invoke(admin, args);
-                });
-    return new Destinations(kafka, setup, watched, plan, true);
+    return new Destinations(
+        kafka, setup, watched((call, args) -> beforeCall.accept(call)), plan, true);
+  }
+
+  private Admin watched(BiConsumer<String, Object[]> beforeCall) {
+    return (Admin)
+        Proxy.newProxyInstance(
+            Admin.class.getClassLoader(),
+            new Class<?>[] {Admin.class},
+            (proxy, method, args) -> {
+              beforeCall.accept(method.getName(), args);
+              return method.invoke(admin, args);
+            });
   }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.streamapp.internal.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
@@ -325,11 +327,7 @@ public final class Service implements AutoCloseable {
   /** Named for the changelog's topic id, so that state from another cluster is never reused. */
   private static Path stateDir(StateDisk disk, TopicSetup setup, Topics topics) {
     String changelog = TopicPlan.changelog(topics);
-    TopicDescription topic = setup.describe(List.of(changelog)).get(changelog);
-    if (topic == null) {
-      throw new UnavailableException(
-          "Kafka has not finished creating " + changelog + "; start again", null);
-    }
+    TopicDescription topic = requireNonNull(setup.awaitVisible(List.of(changelog)).get(changelog));
     return disk.directory("state-" + topic.topicId());
   }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.streamapp.internal.topics;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
 import java.util.List;
@@ -120,10 +122,8 @@ public final class OptionalTopic {
     TopicDescription topic = describe(through);
     if (topic == null || !topic.topicId().equals(checked)) {
       checkAndMend(through);
-      topic = describe(through);
-      if (topic == null) {
-        throw new UnavailableException("Kafka has not finished creating " + spec.name(), null);
-      }
+      topic = requireNonNull(through.awaitVisible(List.of(spec.name())).get(spec.name()));
+      noteReadable(topic);
       checked = topic.topicId();
       mendAt = System.nanoTime();
     }
@@ -148,7 +148,7 @@ public final class OptionalTopic {
   private @Nullable TopicDescription describe(TopicSetup through) {
     try {
       TopicDescription topic = through.describe(List.of(spec.name())).get(spec.name());
-      readable = topic != null && allows(topic, AclOperation.READ) ? topic.topicId() : null;
+      noteReadable(topic);
       return topic;
     } catch (SheafException e) {
       if (e.getCause() instanceof AuthorizationException) {
@@ -156,6 +156,10 @@ public final class OptionalTopic {
       }
       throw e;
     }
+  }
+
+  private void noteReadable(@Nullable TopicDescription topic) {
+    readable = topic != null && allows(topic, AclOperation.READ) ? topic.topicId() : null;
   }
 
   private static boolean allows(TopicDescription topic, AclOperation operation) {

@@ -235,15 +235,25 @@ public final class TopicSetup {
     } finally {
       refused.notes().forEach(note -> LOG.warn("{}", note));
     }
-    List<String> names = specs.stream().map(TopicSpec::name).toList();
+    awaitVisible(specs.stream().map(TopicSpec::name).toList());
+  }
+
+  /**
+   * Describes topics that are known to exist. Each call may go to another broker, so one that has
+   * been seen can still be too new for the next answer.
+   */
+  public Map<String, TopicDescription> awaitVisible(List<String> names) {
     long deadline = System.nanoTime() + VISIBLE_WITHIN.toNanos();
-    while (describe(names).size() < names.size()) {
+    Map<String, TopicDescription> found = describe(names);
+    while (found.size() < names.size()) {
       if (System.nanoTime() - deadline > 0) {
         throw new UnavailableException(
             "Kafka has not finished creating " + names + "; start again", null);
       }
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+      found = describe(names);
     }
+    return found;
   }
 
   private void createOne(NewTopic topic) {

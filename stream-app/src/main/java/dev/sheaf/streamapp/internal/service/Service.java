@@ -1,7 +1,5 @@
 package dev.sheaf.streamapp.internal.service;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
 import dev.sheaf.client.internal.kafka.KafkaClients;
@@ -39,7 +37,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
@@ -326,8 +323,6 @@ public final class Service implements AutoCloseable {
 
   /** Named for the changelog's topic id, so that state from another cluster is never reused. */
   private static Path stateDir(StateDisk disk, TopicSetup setup, Topics topics) {
-    String changelog = TopicPlan.changelog(topics);
-    TopicDescription topic = requireNonNull(setup.awaitVisible(List.of(changelog)).get(changelog));
-    return disk.directory("state-" + topic.topicId());
+    return disk.directory("state-" + setup.awaitVisible(TopicPlan.changelog(topics)).topicId());
   }
 }

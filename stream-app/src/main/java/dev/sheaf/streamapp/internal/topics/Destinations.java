@@ -119,32 +119,34 @@ public final class Destinations {
   /** Returns whether the topic is as it was. */
   private boolean restore(String topic, int partitions) {
     TopicSpec spec = plan.topic(topic, partitions);
-    return mayCreate
-        ? tryTo(() -> setup.restore(spec), spec, partitions)
-        : provide(spec, partitions);
-  }
-
-  /** Returns whether the topic has the partitions that are needed. */
-  private boolean provide(TopicSpec spec, int needed) {
-    int existing = partitions(spec.name());
-    if (existing >= needed) {
+    if (!mayCreate && partitions(topic) >= partitions) {
       return true;
     }
+    return tryTo(() -> setup.restore(spec), spec, partitions);
+  }
+
+  private void provide(TopicSpec spec, int needed) {
+    int existing = partitions(spec.name());
+    if (existing >= needed) {
+      return;
+    }
+    if (existing > 0) {
+      tryTo(() -> setup.grow(spec.name(), spec.partitions()), spec, needed);
+    } else if (mayCreate
+        && isPool(spec.name())
+        && found.keySet().stream().filter(this::isPool).count() >= MAX_POOLS) {
+      warnOnce(spec, needed, "there are " + MAX_POOLS + " pools already");
+    } else {
+      tryTo(() -> setup.create(List.of(spec)), spec, needed);
+    }
+  }
+
+  /** Returns whether the change was allowed and made. */
+  private boolean tryTo(Runnable change, TopicSpec spec, int needed) {
     if (!mayCreate) {
       warnOnce(spec, needed, "the service may not create topics");
       return false;
     }
-    if (existing > 0) {
-      return tryTo(() -> setup.grow(spec.name(), spec.partitions()), spec, needed);
-    }
-    if (isPool(spec.name()) && found.keySet().stream().filter(this::isPool).count() >= MAX_POOLS) {
-      warnOnce(spec, needed, "there are " + MAX_POOLS + " pools already");
-      return false;
-    }
-    return tryTo(() -> setup.create(List.of(spec)), spec, needed);
-  }
-
-  private boolean tryTo(Runnable change, TopicSpec spec, int needed) {
     try {
       change.run();
       missed.add(spec.name());

@@ -1,7 +1,5 @@
 package dev.sheaf.streamapp.internal.topics;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
 import java.util.List;
@@ -122,7 +120,7 @@ public final class OptionalTopic {
     TopicDescription topic = describe(through);
     if (topic == null || !topic.topicId().equals(checked)) {
       checkAndMend(through);
-      topic = requireNonNull(through.awaitVisible(List.of(spec.name())).get(spec.name()));
+      topic = through.awaitVisible(spec.name());
       noteReadable(topic);
       checked = topic.topicId();
       mendAt = System.nanoTime();

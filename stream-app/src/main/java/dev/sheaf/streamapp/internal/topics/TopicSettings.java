@@ -2,7 +2,6 @@ package dev.sheaf.streamapp.internal.topics;
 
 import dev.sheaf.client.SheafException;
 import dev.sheaf.client.UnavailableException;
-import dev.sheaf.client.internal.kafka.KafkaClients;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,19 +20,18 @@ import org.slf4j.LoggerFactory;
 public final class TopicSettings {
   private static final Logger LOG = LoggerFactory.getLogger(TopicSettings.class);
 
-  private final KafkaClients kafka;
+  private final TopicCalls calls;
   private final Admin admin;
 
-  TopicSettings(KafkaClients kafka, Admin admin) {
-    this.kafka = kafka;
+  TopicSettings(TopicCalls calls, Admin admin) {
+    this.calls = calls;
     this.admin = admin;
   }
 
   /** Leaves out a topic too new for the broker to know. Whoever created that one checks it. */
   public Map<String, Config> of(Collection<String> names) {
     List<ConfigResource> resources = names.stream().map(TopicSettings::resource).toList();
-    return new TopicCalls(kafka)
-        .ofExisting(admin.describeConfigs(resources).values(), ConfigResource::name);
+    return calls.ofExisting(admin.describeConfigs(resources).values(), ConfigResource::name);
   }
 
   /**
@@ -90,8 +88,10 @@ public final class TopicSettings {
     AlterConfigOp change =
         new AlterConfigOp(new ConfigEntry(name, wanted), AlterConfigOp.OpType.SET);
     try {
-      kafka.await(
-          admin.incrementalAlterConfigs(Map.of(resource(spec.name()), List.of(change))).all());
+      calls
+          .kafka()
+          .await(
+              admin.incrementalAlterConfigs(Map.of(resource(spec.name()), List.of(change))).all());
       LOG.warn(
           "Changed {} of topic {} from {} to {}, as Sheaf needs",
           name,

@@ -53,7 +53,7 @@ public final class TopicSetup {
     this.admin = admin;
     this.topics = kafka.topics();
     this.calls = new TopicCalls(kafka);
-    this.settings = new TopicSettings(kafka, admin);
+    this.settings = new TopicSettings(calls, admin);
   }
 
   /** The layout to run with. {@code shards} is 0 for as many as the topics have. */
@@ -239,10 +239,14 @@ public final class TopicSetup {
   }
 
   /**
-   * Describes topics that are known to exist. Each call may go to another broker, so one that has
+   * Describes a topic that is known to exist. Each call may go to another broker, so one that has
    * been seen can still be too new for the next answer.
    */
-  public Map<String, TopicDescription> awaitVisible(List<String> names) {
+  public TopicDescription awaitVisible(String name) {
+    return requireNonNull(awaitVisible(List.of(name)).get(name));
+  }
+
+  private Map<String, TopicDescription> awaitVisible(List<String> names) {
     long deadline = System.nanoTime() + VISIBLE_WITHIN.toNanos();
     Map<String, TopicDescription> found = describe(names);
     while (found.size() < names.size()) {

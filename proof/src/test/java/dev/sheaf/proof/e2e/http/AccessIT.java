@@ -134,7 +134,8 @@ class AccessIT {
         new Client(AUTHORITY.trustedBy(AUTHORITY.issue("owner")), HttpClient.Version.HTTP_2, null);
     String job = "{'type':'t','queue':'1','payload':1}";
     jobId = owner.json("POST", "/jobs", job).get("id").asText();
-    owner.json("PUT", "/config/queues/1", "{'concurrency':1}");
+    // A limit on the whole queue would hold it for a moment, which a snapshot could catch.
+    owner.json("PUT", "/config/queues/1", "{'per_tenant':{'concurrency':1}}");
     owner.json(
         "PUT",
         "/crons/1",
